@@ -1,0 +1,141 @@
+//! An and-inverter graph with structural hashing and constant folding.
+
+use rustc_hash::FxHashMap;
+
+/// A node or its negation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Lit(u32);
+
+impl Lit {
+    pub const FALSE: Self = Self(0);
+    pub const TRUE: Self = Self(1);
+
+    pub fn of_node(node: usize) -> Self {
+        Self((node as u32) << 1)
+    }
+
+    pub fn constant(value: bool) -> Self {
+        Self(value.into())
+    }
+
+    pub fn node(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    pub fn is_negated(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    pub fn negated_if(self, negate: bool) -> Self {
+        Self(self.0 ^ u32::from(negate))
+    }
+
+    pub fn as_constant(self) -> Option<bool> {
+        (self.node() == 0).then_some(self.is_negated())
+    }
+}
+
+impl std::ops::Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Node {
+    False,
+    /// An index into [`super::Circuit::inputs`].
+    Input(u32),
+    /// An index into [`super::Circuit::latches`].
+    Latch(u32),
+    And(Lit, Lit),
+}
+
+/// A gate comes after its operands, so the order of nodes is an order of evaluation.
+#[derive(Clone, Debug)]
+pub struct Aig {
+    nodes: Vec<Node>,
+    gates: FxHashMap<(Lit, Lit), Lit>,
+}
+
+impl Default for Aig {
+    fn default() -> Self {
+        Self { nodes: vec![Node::False], gates: FxHashMap::default() }
+    }
+}
+
+impl Aig {
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn node(&self, lit: Lit) -> Node {
+        self.nodes[lit.node()]
+    }
+
+    pub(super) fn push(&mut self, node: Node) -> Lit {
+        self.nodes.push(node);
+        Lit::of_node(self.nodes.len() - 1)
+    }
+
+    pub fn and(&mut self, a: Lit, b: Lit) -> Lit {
+        let (a, b) = (a.min(b), a.max(b));
+        if a == Lit::FALSE || a == !b {
+            return Lit::FALSE;
+        }
+        if a == Lit::TRUE || a == b {
+            return b;
+        }
+        // Only the later node can have the earlier as an operand.
+        if let Node::And(x, y) = self.node(b) {
+            let (contradicts, repeats) = (a == !x || a == !y, a == x || a == y);
+            match b.is_negated() {
+                false if contradicts => return Lit::FALSE,
+                false if repeats => return b,
+                true if contradicts => return a,
+                _ => {}
+            }
+        }
+        let fresh = Lit::of_node(self.nodes.len());
+        let gate = *self.gates.entry((a, b)).or_insert(fresh);
+        if gate == fresh {
+            self.nodes.push(Node::And(a, b));
+        }
+        gate
+    }
+
+    pub fn or(&mut self, a: Lit, b: Lit) -> Lit {
+        !self.and(!a, !b)
+    }
+
+    pub fn xor(&mut self, a: Lit, b: Lit) -> Lit {
+        let negate = a.is_negated() != b.is_negated();
+        let (a, b) = (Lit::of_node(a.node()), Lit::of_node(b.node()));
+        let (both, neither) = (self.and(a, b), self.and(!a, !b));
+        self.and(!both, !neither).negated_if(negate)
+    }
+
+    pub fn select(&mut self, condition: Lit, if_true: Lit, if_false: Lit) -> Lit {
+        if if_true == if_false {
+            return if_true;
+        }
+        if if_true == Lit::TRUE || if_true == condition {
+            return self.or(condition, if_false);
+        }
+        if if_false == Lit::TRUE || if_false == !condition {
+            return self.or(!condition, if_true);
+        }
+        let (taken, not_taken) = (self.and(condition, if_true), self.and(!condition, if_false));
+        self.or(taken, not_taken)
+    }
+
+    pub fn all(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
+        lits.into_iter().fold(Lit::TRUE, |so_far, lit| self.and(so_far, lit))
+    }
+
+    pub fn any(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
+        !self.all(lits.into_iter().map(|lit| !lit))
+    }
+}

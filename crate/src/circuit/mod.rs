@@ -1,0 +1,8 @@
+//! The scan body as a sequential circuit. One clock cycle is one scan.
+
+mod aig;
+pub mod encode;
+mod model;
+
+pub use aig::{Aig, Lit, Node};
+pub use model::{Circuit, Latch, Register, RegisterKind};

@@ -1,0 +1,1 @@
+//! Algorithms that decide whether a circuit output can ever be true.

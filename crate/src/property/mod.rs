@@ -1,0 +1,1 @@
+//! Each kind of property, as a monitor over the scan body.

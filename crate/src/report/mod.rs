@@ -1,0 +1,1 @@
+//! The result of a job, and the formats it is written in.

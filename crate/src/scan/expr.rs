@@ -1,0 +1,193 @@
+//! Typed expressions. They have no effects, except that they may fault or overflow.
+//!
+//! Every operand is evaluated, left to right, those of `And`, `Or` and `Select` too.
+
+use super::{Bits, ProbeId, Type, VarId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Expr {
+    pub ty: Type,
+    pub kind: ExprKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ExprKind {
+    Constant(Bits),
+    Read(Place),
+    /// The operand has the type of the result.
+    Unary(UnaryOp, Box<Expr>),
+    /// Both operands have the type of the result, except that a shift's count is any integer.
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// The operands have one type. Only `NotEqual` holds of a NaN.
+    Compare(CompareOp, Box<Expr>, Box<Expr>),
+    /// The condition, the value if it is true, and the value if it is false.
+    Select(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// To the type of the result. TIME converts as its nanoseconds, and anything but zero converts to TRUE.
+    Convert(Conversion, Box<Expr>),
+    /// The same value, which the interpreter also records for the diagram.
+    Probe(ProbeId, Box<Expr>),
+}
+
+/// A variable, or an element of an array that is chosen at run time: `base` plus each index's offset.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub base: VarId,
+    pub indices: Vec<Index>,
+}
+
+/// Adds `(value - low) * stride` to a variable's number. Outside `low..low + count` it faults.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Index {
+    pub value: Expr,
+    pub low: i64,
+    pub count: u32,
+    pub stride: u32,
+}
+
+/// `Negate` and `Abs` of the least integer wrap, and overflow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnaryOp {
+    /// Of each bit.
+    Not,
+    Negate,
+    Abs,
+    Sqrt,
+}
+
+/// Integer arithmetic wraps, and overflows when it does. Real arithmetic rounds to nearest even, and has one NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    And,
+    Or,
+    Xor,
+    Add,
+    Subtract,
+    Multiply,
+    /// Truncates. A zero divisor faults, a real one too.
+    Divide,
+    /// Takes the dividend's sign. A zero divisor faults.
+    Modulo,
+    /// The right operand if it is less than the left, else the left.
+    Min,
+    /// The right operand if it is greater than the left, else the left.
+    Max,
+    /// Shifts bring in zeros. The count's bits are read as unsigned, and a count past the width gives zero.
+    ShiftLeft,
+    ShiftRight,
+    /// The count is taken modulo the width.
+    RotateLeft,
+    RotateRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CompareOp {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// A conversion to a real rounds to nearest even, whichever of these is named.
+///
+/// A real that does not fit its integer overflows. It is clamped to 64 signed bits (NaN gives zero), then wrapped;
+/// for a 64-bit unsigned result it is clamped to that type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Conversion {
+    /// An integer wraps without a word. A real is rounded to nearest even.
+    Wrap,
+    /// As `Wrap`, but an integer that does not fit overflows.
+    Checked,
+    /// A real is rounded to nearest, with ties away from zero.
+    RoundAway,
+    /// A real is rounded towards zero.
+    Truncate,
+}
+
+impl From<VarId> for Place {
+    fn from(base: VarId) -> Self {
+        Self { base, indices: Vec::new() }
+    }
+}
+
+impl Place {
+    /// Every variable that this may name.
+    pub fn candidates(&self) -> Vec<VarId> {
+        self.indices.iter().fold(vec![self.base], |bases, index| {
+            let elements = |base: VarId| (0..index.count).map(move |at| VarId(base.0 + at * index.stride));
+            bases.into_iter().flat_map(elements).collect()
+        })
+    }
+}
+
+impl Expr {
+    pub fn constant(ty: Type, bits: Bits) -> Self {
+        Self { ty, kind: ExprKind::Constant(bits) }
+    }
+
+    pub fn boolean(value: bool) -> Self {
+        Self::constant(Type::Bool, value.into())
+    }
+
+    pub fn time(nanoseconds: i64) -> Self {
+        Self::constant(Type::Time, nanoseconds as Bits)
+    }
+
+    pub fn read(ty: Type, place: impl Into<Place>) -> Self {
+        Self { ty, kind: ExprKind::Read(place.into()) }
+    }
+
+    pub fn unary(self, op: UnaryOp) -> Self {
+        Self { ty: self.ty, kind: ExprKind::Unary(op, Box::new(self)) }
+    }
+
+    pub fn binary(self, op: BinaryOp, right: Self) -> Self {
+        Self { ty: self.ty, kind: ExprKind::Binary(op, Box::new(self), Box::new(right)) }
+    }
+
+    pub fn compare(self, op: CompareOp, right: Self) -> Self {
+        Self { ty: Type::Bool, kind: ExprKind::Compare(op, Box::new(self), Box::new(right)) }
+    }
+
+    pub fn select(self, if_true: Self, if_false: Self) -> Self {
+        Self { ty: if_true.ty, kind: ExprKind::Select(Box::new(self), Box::new(if_true), Box::new(if_false)) }
+    }
+
+    pub fn convert(self, ty: Type, conversion: Conversion) -> Self {
+        if self.ty == ty { self } else { Self { ty, kind: ExprKind::Convert(conversion, Box::new(self)) } }
+    }
+
+    pub fn and(self, right: Self) -> Self {
+        self.binary(BinaryOp::And, right)
+    }
+
+    pub fn or(self, right: Self) -> Self {
+        self.binary(BinaryOp::Or, right)
+    }
+
+    /// The expressions directly inside this one, array indices included.
+    pub fn operands(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Constant(_) => Vec::new(),
+            ExprKind::Read(place) => place.indices.iter().map(|index| &index.value).collect(),
+            ExprKind::Unary(_, inner) | ExprKind::Convert(_, inner) | ExprKind::Probe(_, inner) => vec![inner],
+            ExprKind::Binary(_, left, right) | ExprKind::Compare(_, left, right) => vec![left, right],
+            ExprKind::Select(condition, if_true, if_false) => vec![condition, if_true, if_false],
+        }
+    }
+
+    /// Calls `visit` on this expression and all inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        self.operands().into_iter().for_each(|operand| operand.walk(visit));
+    }
+}
+
+impl std::ops::Not for Expr {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.unary(UnaryOp::Not)
+    }
+}

@@ -1,0 +1,21 @@
+//! Everything that decides a run.
+
+use super::{Bits, VarId};
+
+/// Inputs start at zero and hold their values between changes, so an hour's wait costs nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stimulus {
+    /// Power-up values of variables that may start at any. Those not listed start at zero.
+    pub start: Vec<(VarId, Bits)>,
+    /// In rising order of scan.
+    pub changes: Vec<InputChange>,
+    /// The length of the run.
+    pub scans: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputChange {
+    /// From 1.
+    pub scan: u64,
+    pub values: Vec<(VarId, Bits)>,
+}

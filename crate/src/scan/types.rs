@@ -1,0 +1,74 @@
+//! Elementary types and their values.
+
+/// A value's bits, zero-extended: two's complement for integers and TIME, IEEE 754 for reals.
+pub type Bits = u64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Type {
+    Bool,
+    Sint,
+    Int,
+    Dint,
+    Lint,
+    Usint,
+    Uint,
+    Udint,
+    Ulint,
+    Byte,
+    Word,
+    Dword,
+    Lword,
+    /// Signed nanoseconds.
+    Time,
+    Real,
+    Lreal,
+}
+
+impl Type {
+    pub const ALL: [Self; 16] = {
+        use Type::*;
+        [Bool, Sint, Int, Dint, Lint, Usint, Uint, Udint, Ulint, Byte, Word, Dword, Lword, Time, Real, Lreal]
+    };
+
+    pub fn name(self) -> &'static str {
+        const NAMES: [&str; 16] = [
+            "BOOL", "SINT", "INT", "DINT", "LINT", "USINT", "UINT", "UDINT", "ULINT", "BYTE", "WORD", "DWORD", "LWORD",
+            "TIME", "REAL", "LREAL",
+        ];
+        NAMES[self as usize]
+    }
+
+    pub fn width(self) -> u32 {
+        match self {
+            Self::Bool => 1,
+            Self::Sint | Self::Usint | Self::Byte => 8,
+            Self::Int | Self::Uint | Self::Word => 16,
+            Self::Dint | Self::Udint | Self::Dword | Self::Real => 32,
+            Self::Lint | Self::Ulint | Self::Lword | Self::Time | Self::Lreal => 64,
+        }
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Sint | Self::Int | Self::Dint | Self::Lint | Self::Time)
+    }
+
+    pub fn is_real(self) -> bool {
+        matches!(self, Self::Real | Self::Lreal)
+    }
+
+    /// The number that the bits of a value stand for. Not for reals.
+    pub fn integer(self, bits: Bits) -> i128 {
+        let spare = 64 - self.width();
+        if self.is_signed() { i128::from((bits << spare) as i64 >> spare) } else { i128::from(bits) }
+    }
+
+    /// The bits of a number, wrapped to this width. Not for reals.
+    pub fn wrap(self, number: i128) -> Bits {
+        number as u64 & (u64::MAX >> (64 - self.width()))
+    }
+
+    /// Not for reals.
+    pub fn fits(self, number: i128) -> bool {
+        self.integer(self.wrap(number)) == number
+    }
+}

@@ -1,0 +1,8 @@
+//! Codes that any stage may raise.
+
+codes! {
+    SYNTAX = "syntax", Error, "The text cannot be parsed.";
+    UNSUPPORTED = "unsupported", Error, "A construct that cannot be modelled exactly is refused.";
+    LIMIT = "limit", Error, "The input is past a stated limit.";
+    INTERNAL = "internal-error", Warning, "An answer failed its confirmation, so it is reported as unknown.";
+}

@@ -1,0 +1,3 @@
+//! Codes for XML, ladder, FBD and SFC.
+
+codes! {}

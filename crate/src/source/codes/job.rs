@@ -1,0 +1,3 @@
+//! Codes for running a job.
+
+codes! {}

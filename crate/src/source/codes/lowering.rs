@@ -1,0 +1,3 @@
+//! Codes for names, types and the environment.
+
+codes! {}

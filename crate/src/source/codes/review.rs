@@ -1,0 +1,3 @@
+//! Codes for findings and comparisons.
+
+codes! {}

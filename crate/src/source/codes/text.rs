@@ -1,0 +1,3 @@
+//! Codes for text languages, property files and trace files.
+
+codes! {}

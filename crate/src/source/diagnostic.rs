@@ -1,0 +1,119 @@
+//! Errors, warnings and notes, each with a stable code.
+
+use super::Span;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+/// A kind of problem. All are listed in [`super::codes`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Code {
+    /// Stable, such as `double-coil`.
+    pub name: &'static str,
+    pub severity: Severity,
+    /// One sentence for the manual.
+    pub meaning: &'static str,
+}
+
+impl Code {
+    pub fn at(&'static self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { span: Some(span), ..self.unplaced(message) }
+    }
+
+    pub fn unplaced(&'static self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            code: self,
+            message: message.into(),
+            span: None,
+            unit: None,
+            network: None,
+            hint: None,
+            stub: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub code: &'static Code,
+    pub message: String,
+    pub span: Option<Span>,
+    /// The program, block or function that it is in.
+    pub unit: Option<Box<str>>,
+    /// The network or rung of that unit, from 1.
+    pub network: Option<u32>,
+    pub hint: Option<Box<str>>,
+    /// A name that would mend this if it were listed under `stubs`.
+    pub stub: Option<Box<str>>,
+}
+
+impl Diagnostic {
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into().into()), ..self }
+    }
+
+    /// Names the unit and network, unless they are named already.
+    pub fn within(self, unit: &str, network: Option<u32>) -> Self {
+        Self { unit: self.unit.or_else(|| Some(unit.into())), network: self.network.or(network), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.code.severity == Severity::Error
+    }
+}
+
+/// Past this many of one severity, more would help nobody.
+const MOST_OF_A_SEVERITY: usize = 200;
+
+/// Collects diagnostics. A body is lowered once for each instance, so repeats are dropped.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    seen: FxHashSet<Diagnostic>,
+    counts: [usize; 3],
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let count = &mut self.counts[diagnostic.code.severity as usize];
+        if *count >= MOST_OF_A_SEVERITY {
+            *count += 1;
+        } else if self.seen.insert(diagnostic.clone()) {
+            *count += 1;
+            self.list.push(diagnostic);
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.counts[Severity::Error as usize] > 0
+    }
+
+    /// Whether further errors would be dropped. Costly hints can then be skipped.
+    pub fn is_full(&self) -> bool {
+        self.counts[Severity::Error as usize] >= MOST_OF_A_SEVERITY
+    }
+
+    /// How many were dropped for being too many.
+    pub fn omitted(&self) -> usize {
+        self.counts.iter().sum::<usize>() - self.list.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.list.iter()
+    }
+
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        self.list
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+}

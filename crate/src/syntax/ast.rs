@@ -1,0 +1,204 @@
+//! Expressions and statements, before names and types are known.
+//!
+//! Structured Text parses to these. Ladder, FBD, SFC and IL are flattened to them, using the forms marked "generated".
+
+use crate::source::Span;
+
+/// No expression or statement list nests deeper, so that every pass may recurse, on wasm's small stack too.
+pub const MAX_DEPTH: usize = 200;
+
+/// Names ignore case. Generated names contain `#`, which no user's name can.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+impl Name {
+    pub fn new(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span }
+    }
+
+    /// The spelling to look it up by.
+    pub fn key(&self) -> String {
+        self.text.to_uppercase()
+    }
+
+    pub fn is(&self, other: &str) -> bool {
+        self.text.eq_ignore_ascii_case(other) || (!other.is_ascii() && self.key() == other.to_uppercase())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Literal(Literal),
+    /// `INT#5`, `Colour#Red`.
+    Typed(Name, Box<Expr>),
+    Name(Name),
+    /// `%IX0.0`.
+    Address(Name),
+    Member(Box<Expr>, Name),
+    /// `word.3`, `word.%X3`.
+    Bit(Box<Expr>, u32),
+    Index(Box<Expr>, Vec<Expr>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    Call(Box<Call>),
+    /// Generated: the value that leaves output `pin` of the drawn element whose span is this expression's.
+    Probe {
+        pin: u16,
+        value: Box<Expr>,
+    },
+    /// Valid code that is not modelled, such as "a string literal". Lowering refuses it by this name.
+    Unsupported(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Bool(bool),
+    Integer(i128),
+    /// As written, less underscores, so that it is rounded once, to the width that its context gives it.
+    Real(String),
+    /// Nanoseconds.
+    Time(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Not,
+    Negate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Or,
+    Xor,
+    And,
+    /// CODESYS's short-circuit forms.
+    OrElse,
+    AndThen,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Power,
+}
+
+/// A call of a function, a block instance, a program or an action.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub callee: Expr,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    /// `value` or `pin := value`, for an input or an in-out.
+    In { pin: Option<Name>, value: Expr },
+    /// `pin => target` or `NOT pin => target`.
+    Out { pin: Name, target: Expr, negated: bool },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StmtKind {
+    Assign {
+        target: Expr,
+        value: Expr,
+    },
+    Call(Call),
+    If {
+        branches: Vec<(Expr, Vec<Stmt>)>,
+        otherwise: Vec<Stmt>,
+    },
+    Case {
+        selector: Expr,
+        arms: Vec<CaseArm>,
+        otherwise: Vec<Stmt>,
+    },
+    For(Box<For>),
+    While {
+        condition: Expr,
+        body: Vec<Stmt>,
+    },
+    Repeat {
+        body: Vec<Stmt>,
+        until: Expr,
+    },
+    Exit,
+    Continue,
+    Return,
+    /// A jump's target. It stands in the outermost statement list of a body.
+    Label(Name),
+    Jump(Name),
+    /// `//#ASSERT condition : name`.
+    Assert {
+        condition: Expr,
+        name: Option<Name>,
+    },
+    /// Generated: assigns a wire or an accumulator. The first `Let` of a name declares it, with the type of
+    /// `value`; an untyped literal takes the type of the variable `like`. It is zero until a `Let` runs in this call.
+    Let {
+        name: Name,
+        value: Expr,
+        like: Option<Expr>,
+    },
+    /// Generated: the statements of one network or rung, numbered from 1 in the order drawn. Under the `openplc`
+    /// order a network comes in several pieces.
+    Network {
+        number: u32,
+        body: Vec<Stmt>,
+    },
+    /// Generated: statements that belong together under a heading, such as "Transition Fill -> Heat".
+    Part {
+        part: Part,
+        title: String,
+        body: Vec<Stmt>,
+    },
+    /// Valid code that is not modelled. Lowering refuses it by this name.
+    Unsupported(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// Runs exactly when an SFC transition fires. Its span is the transition's.
+    Firing,
+    /// Bookkeeping that the user did not write, such as edge memories and action control.
+    Machinery,
+    /// Anything else, such as an action's body.
+    Plain,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaseArm {
+    /// Each a value, or a range with its upper end.
+    pub labels: Vec<(Expr, Option<Expr>)>,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct For {
+    pub counter: Expr,
+    pub from: Expr,
+    pub to: Expr,
+    pub by: Option<Expr>,
+    pub body: Vec<Stmt>,
+}

@@ -1,0 +1,205 @@
+//! What a program file declares, in any format.
+
+use super::ast::{Expr, Name, Stmt};
+use super::drawn::Drawing;
+use crate::source::{Diagnostic, Span};
+
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    pub dialect: Dialect,
+    pub types: Vec<TypeDeclaration>,
+    pub units: Vec<Unit>,
+    pub globals: Vec<GlobalList>,
+    pub tasks: Vec<Task>,
+    /// In configuration order.
+    pub instances: Vec<ProgramInstance>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// ST, IL or SFC in a plain file.
+    #[default]
+    Text,
+    /// PLCopen XML with no sign of CODESYS, so possibly OpenPLC's or Beremiz's.
+    Plcopen,
+    /// CODESYS, its brands, and TwinCAT.
+    Codesys,
+    /// `<rung>` elements.
+    RungElements,
+    /// `OTE(Run) := XIC(Start);`
+    RungText,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeDeclaration {
+    pub name: Name,
+    pub definition: TypeRef,
+    pub initial: Option<Initializer>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeRef {
+    /// An elementary type, a declared type or a function block.
+    Named(Name),
+    Array {
+        dimensions: Vec<(Expr, Expr)>,
+        element: Box<TypeRef>,
+    },
+    Struct(Vec<Declaration>),
+    Enum {
+        base: Option<Name>,
+        values: Vec<(Name, Option<Expr>)>,
+    },
+    Subrange {
+        base: Name,
+        low: Expr,
+        high: Expr,
+    },
+    /// Such as "STRING" or "POINTER TO INT". Refused by this name where running code uses it.
+    Unsupported(Name),
+}
+
+#[derive(Clone, Debug)]
+pub enum Initializer {
+    Value(Expr),
+    /// Each with its repeat count.
+    Array(Vec<(u64, Option<Initializer>)>, Span),
+    Struct(Vec<(Name, Initializer)>, Span),
+}
+
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub name: Name,
+    pub section: Section,
+    pub data_type: TypeRef,
+    pub initial: Option<Initializer>,
+    /// `%IX0.0`, `%I*`.
+    pub address: Option<Name>,
+    pub constant: bool,
+    pub retain: bool,
+}
+
+impl Declaration {
+    pub fn plain(name: Name, section: Section, data_type: TypeRef) -> Self {
+        Self { name, section, data_type, initial: None, address: None, constant: false, retain: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Input,
+    Output,
+    InOut,
+    /// `VAR`, and a member of a struct.
+    Local,
+    Temporary,
+    External,
+    Global,
+}
+
+#[derive(Clone, Debug)]
+pub struct GlobalList {
+    /// The `GVL` of `GVL.x`.
+    pub name: Option<Name>,
+    pub variables: Vec<Declaration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitKind {
+    Program,
+    FunctionBlock,
+    Function,
+}
+
+/// A program organisation unit.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub name: Name,
+    pub kind: UnitKind,
+    pub returns: Option<TypeRef>,
+    pub variables: Vec<Declaration>,
+    pub body: Body,
+    pub actions: Vec<NamedBody>,
+    /// Named SFC transitions. Each body assigns its own name.
+    pub transitions: Vec<NamedBody>,
+    /// What was wrong with the interface. Reported only if running code reaches the unit.
+    pub problems: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedBody {
+    pub name: Name,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub code: BodyCode,
+    pub span: Span,
+    /// Reported only if running code reaches the body.
+    pub problems: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum BodyCode {
+    /// The file gives none, or `problems` says why it cannot be read. An empty list of statements is not this.
+    #[default]
+    Missing,
+    /// Structured Text, or Instruction List with its accumulator made explicit.
+    Statements(Vec<Stmt>),
+    /// Ladder, FBD or SFC as drawn.
+    Drawing(Drawing),
+    /// SFC as text.
+    Chart(Chart),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub steps: Vec<Step>,
+    /// Of several that leave one step, the earliest has priority.
+    pub transitions: Vec<Transition>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub name: Name,
+    pub initial: bool,
+    pub actions: Vec<Association>,
+}
+
+/// `Fill(L, T#2s)`: a Boolean variable, or one of the unit's actions.
+#[derive(Clone, Debug)]
+pub struct Association {
+    pub action: Expr,
+    pub qualifier: Option<Name>,
+    pub duration: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Transition {
+    pub from: Vec<Name>,
+    pub to: Vec<Name>,
+    pub condition: Expr,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub name: Name,
+    /// Nanoseconds. A freewheeling task has none.
+    pub period: Option<i64>,
+    /// Lower runs first.
+    pub priority: u32,
+    /// Why the task cannot be modelled, such as an event trigger. Reported only if it runs a program.
+    pub problems: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ProgramInstance {
+    pub name: Name,
+    pub unit: Name,
+    /// An index into [`Project::tasks`].
+    pub task: Option<usize>,
+    /// `PROGRAM p WITH t : Main(In := %IX0.0)`.
+    pub arguments: Vec<super::ast::Argument>,
+}

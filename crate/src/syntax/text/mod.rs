@@ -1,0 +1,1 @@
+//! Readers of text: Structured Text, Instruction List, property files and trace files.

@@ -1,0 +1,1 @@
+//! The circuit against the interpreter.

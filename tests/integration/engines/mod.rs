@@ -1,0 +1,1 @@
+//! Engines, reductions and confirmation.

@@ -1,0 +1,1 @@
+//! XML, ladder, FBD and SFC.

@@ -1,0 +1,1 @@
+//! Data, standard blocks and the environment.

@@ -1,0 +1,1 @@
+//! Text languages, properties and trace files.
