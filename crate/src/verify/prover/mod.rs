@@ -4,7 +4,7 @@ use crate::scan::{Event, OriginId, ScanBody, Stimulus};
 use std::ops::ControlFlow;
 
 /// Seconds since any fixed moment. The library has no clock of its own.
-pub type Now<'a> = &'a dyn Fn() -> f64;
+pub type Now = fn() -> f64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strategy {
@@ -38,7 +38,7 @@ impl Default for Techniques {
 }
 
 #[derive(Clone, Copy)]
-pub struct Settings<'a> {
+pub struct Settings {
     pub strategy: Strategy,
     /// Scans for BMC and paths, and the largest k for k-induction.
     pub unwind: Option<u32>,
@@ -47,7 +47,7 @@ pub struct Settings<'a> {
     pub shortest: bool,
     /// Work for each target, in units of about a millisecond that are the same on every machine.
     pub effort: Option<u64>,
-    pub now: Now<'a>,
+    pub now: Now,
     /// On the clock of `now`.
     pub deadline: f64,
 }
@@ -73,8 +73,31 @@ pub struct Proof {
     pub invariant: Vec<String>,
     /// Indices of the targets, proved earlier, that this proof uses.
     pub lemmas: Vec<usize>,
-    /// The whole certificate, as text.
-    pub certificate: String,
+    pub certificate: CertificateText,
+}
+
+/// The whole certificate. The part that all proofs of a program share may be long, so it is joined only on demand.
+#[derive(Clone, Debug, Default)]
+pub struct CertificateText {
+    own: String,
+    shared: std::rc::Rc<str>,
+}
+
+impl std::fmt::Display for CertificateText {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}{}", self.own, self.shared)
+    }
+}
+
+/// Whether the assumptions always leave some input possible.
+#[derive(Clone, Debug)]
+pub enum DeadEnd {
+    Never,
+    /// No first scan meets them.
+    AtPowerUp,
+    /// After this run no input meets them.
+    After(Stimulus),
+    Undecided,
 }
 
 pub enum Update<'a> {
@@ -94,9 +117,18 @@ pub struct Statistics {
 }
 
 /// Gives one outcome for each target. If `observe` breaks, the targets that are still open come back unknown.
-pub type Prove = fn(
-    body: &ScanBody,
+pub fn prove(
+    _body: &ScanBody,
     targets: &[Event],
-    settings: Settings,
+    _settings: Settings,
     observe: &mut dyn FnMut(Update) -> ControlFlow<()>,
-) -> (Vec<Outcome>, Statistics);
+) -> (Vec<Outcome>, Statistics) {
+    let reason = "No engine is registered.".to_owned();
+    let unknown = Outcome::Unknown { scans: 0, reason, advice: String::new(), internal_error: false };
+    let _ = (0..targets.len()).try_for_each(|target| observe(Update::Decided(target, &unknown)));
+    (vec![unknown; targets.len()], Statistics::default())
+}
+
+pub fn dead_end(_body: &ScanBody, _settings: Settings) -> DeadEnd {
+    DeadEnd::Undecided
+}
