@@ -1,0 +1,118 @@
+//! What lowering is told, and what it gives back.
+
+use crate::scan::{Expr, FlagId, OriginId, Runtime, ScanBody, Storage, Type, VarId};
+use crate::source::{Diagnostics, Span};
+use crate::syntax::ast::{self, Name};
+
+/// What the property file and the options say of the world around the program.
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    pub runtime: Runtime,
+    /// Nanoseconds.
+    pub period: Option<i64>,
+    /// A name that comes from an option, not a file, has the default span.
+    pub top: Option<Name>,
+    pub stubs: Vec<Name>,
+    /// Each names a variable, or a whole array or struct.
+    pub inputs: Vec<ast::Expr>,
+    pub parameters: Vec<ast::Expr>,
+    /// A variable, and the constant that it holds at the start of every scan.
+    pub fixed: Vec<(ast::Expr, ast::Expr)>,
+    pub warm_restart: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputReason {
+    Declared,
+    Located,
+    NeverWritten,
+    Listed,
+    /// Rung text declares nothing, and only a property has this name.
+    OnlyInProperty,
+    /// The value that a stub gives.
+    Stub,
+}
+
+impl InputReason {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Declared => "VAR_INPUT",
+            Self::Located => "AT %I",
+            Self::NeverWritten => "never written",
+            Self::Listed => "listed under inputs",
+            Self::OnlyInProperty => "named only by a property",
+            Self::Stub => "output of a stub",
+        }
+    }
+}
+
+/// One `//#ASSERT` comment. All instances of its unit raise the same flag.
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    pub name: Option<String>,
+    pub span: Span,
+    /// Raised where it is false.
+    pub flag: FlagId,
+    /// Raised where it is reached at all.
+    pub reached: FlagId,
+}
+
+/// A call of a stub.
+#[derive(Clone, Debug)]
+pub struct StubCall {
+    pub name: String,
+    pub origin: OriginId,
+    /// The inputs that its `Havoc` statements read.
+    pub sources: Vec<VarId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lowered {
+    pub body: ScanBody,
+    pub runtime: Runtime,
+    /// Every variable in `Storage::Input`, in rising order.
+    pub inputs: Vec<(VarId, InputReason)>,
+    pub parameters: Vec<VarId>,
+    pub fixed: Vec<VarId>,
+    pub stub_calls: Vec<StubCall>,
+    /// Sentences for the report: the period, a cold start, stubs and so on.
+    pub assumptions: Vec<String>,
+    /// Networks and Structured Text statements read, each body counted once.
+    pub networks: u32,
+    pub statements: u32,
+    /// The units that run.
+    pub tops: Vec<String>,
+    /// Every program and function block that `top` could name.
+    pub top_candidates: Vec<String>,
+    pub assertions: Vec<Assertion>,
+    /// Whether the body might differ under the other runtime. If not, it is surely the same.
+    pub runtime_matters: bool,
+}
+
+impl Lowered {
+    /// Types an expression in the top scope, converted to `expected` if that is given. It may call standard functions.
+    /// `timer__Q` is read as `timer.Q`. Gives nothing if there were errors.
+    pub fn expression(
+        &mut self,
+        _expression: &ast::Expr,
+        _expected: Option<Type>,
+        _diagnostics: &mut Diagnostics,
+    ) -> Option<Expr> {
+        None
+    }
+
+    /// Adds an internal variable that starts at zero. The name that comes back stands for it in `expression`.
+    pub fn declare(&mut self, _hint: &str, _ty: Type, _storage: Storage) -> (VarId, String) {
+        (VarId(0), String::new())
+    }
+
+    /// Whether some statement of the program assigns it.
+    pub fn is_written(&self, _variable: VarId) -> bool {
+        false
+    }
+
+    /// Whether the top scope has a variable, instance or step of this plain name.
+    pub fn is_declared(&self, _name: &str) -> bool {
+        false
+    }
+}
