@@ -1,1 +1,5 @@
 //! The result of a job, and the formats it is written in.
+
+mod data;
+
+pub use data::*;

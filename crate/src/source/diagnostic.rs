@@ -1,9 +1,12 @@
 //! Errors, warnings and notes, each with a stable code.
 
-use super::Span;
+use super::{Span, apply, plain_data};
 use rustc_hash::FxHashSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// An error refuses the input. Warnings and notes never change a verdict.
+#[apply(plain_data)]
+#[derive(Copy, Eq, PartialOrd, Ord, Hash)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Note,
     Warning,

@@ -1,16 +1,20 @@
 //! A decoded file, and positions in it.
 
+use super::{apply, plain_data};
 use std::cell::OnceCell;
 use std::ops::Range;
 
 /// Which of a job's files a span lies in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[apply(plain_data)]
+#[derive(Copy, Default, Eq, PartialOrd, Ord, Hash)]
+#[serde(rename_all = "lowercase")]
 pub enum FileId {
     /// The program, or the new version in a comparison.
     #[default]
     Program,
     /// The old version in a comparison.
     Old,
+    #[serde(rename = "props")]
     Properties,
     /// The CSV that drives a simulation.
     Inputs,

@@ -1,10 +1,14 @@
 //! Files, spans and diagnostics.
 
 pub mod codes;
+mod data;
 mod diagnostic;
 mod excerpt;
 mod file;
+mod location;
 
+pub(crate) use data::{apply, plain_data};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use excerpt::Excerpt;
 pub use file::{FileId, Position, SourceFile, Span};
+pub use location::{Location, TextRange};

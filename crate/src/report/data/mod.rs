@@ -1,0 +1,197 @@
+//! Reports as plain data, in the user's vocabulary.
+
+mod options;
+mod property;
+mod review;
+mod trace;
+
+pub use options::*;
+pub use property::*;
+pub use review::*;
+pub use trace::*;
+
+use crate::source::{FileId, Severity, TextRange, apply, plain_data};
+use std::collections::BTreeMap;
+
+/// Rises when a field of the report is removed or changes its meaning.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The result of `check`, `diff` or `cover`.
+#[apply(plain_data)]
+pub struct Report {
+    pub format_version: u32,
+    /// The version of rungproof.
+    pub version: String,
+    pub job: Job,
+    /// `error` if the input was refused, else the worst verdict of the properties.
+    pub verdict: Verdict,
+    /// For `diff`, one for each compared output. For `cover`, none.
+    pub properties: Vec<PropertyResult>,
+    /// What takes any value in every scan.
+    pub inputs: Vec<Input>,
+    /// Everything that the verdicts rest on.
+    pub assumptions: Vec<Assumption>,
+    /// Errors first, then in the order of the files.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many more there were.
+    pub omitted_diagnostics: usize,
+    /// Absent if the input was refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ingestion: Option<Ingestion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+    pub files: Vec<FileDigest>,
+    pub options: Options,
+    pub statistics: Statistics,
+}
+
+/// The question that a report answers.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Job {
+    Check,
+    Diff,
+    Cover,
+}
+
+/// From best to worst.
+#[apply(plain_data)]
+#[derive(Copy, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// Proved for every run of any length.
+    Safe,
+    /// No violation within the stated number of scans.
+    Bounded,
+    /// Out of time or past a limit.
+    Unknown,
+    /// A run that fails was found and replayed, or a wanted state is proved unreachable.
+    Violated,
+    /// The input was refused.
+    Error,
+}
+
+impl Verdict {
+    /// As JSON spells it.
+    pub fn name(self) -> &'static str {
+        ["safe", "bounded", "unknown", "violated", "error"][self as usize]
+    }
+}
+
+/// A variable that the environment drives.
+#[apply(plain_data)]
+pub struct Input {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub data_type: String,
+    /// Why it is an input, such as `VAR_INPUT`.
+    pub reason: String,
+}
+
+/// Something taken for granted.
+#[apply(plain_data)]
+pub struct Assumption {
+    /// Such as `assume`, `parameter`, `fixed` or `stub`.
+    pub kind: String,
+    pub text: String,
+}
+
+/// An error, a warning, a note or a finding.
+#[apply(plain_data)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// Stable, such as `double-coil`.
+    pub code: String,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<FileId>,
+    /// From 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// From 1, in characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<TextRange>,
+    /// The program, block or function that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// The network or rung of that unit, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// A name that would mend this if it were listed under `stubs`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stub: Option<String>,
+    /// Whether the review of the program's logic found it, rather than the reading.
+    pub finding: bool,
+    /// The engine that proved a finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proved_by: Option<String>,
+    /// A run that shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
+}
+
+/// How the program was read.
+#[apply(plain_data)]
+pub struct Ingestion {
+    /// The programs that run.
+    pub top: Vec<String>,
+    pub runtime: Runtime,
+    /// The time from one scan to the next.
+    pub period_ms: f64,
+    pub networks: usize,
+    pub statements: usize,
+}
+
+/// A file that was read.
+#[apply(plain_data)]
+pub struct FileDigest {
+    pub file: FileId,
+    pub name: String,
+    pub bytes: usize,
+    /// In hexadecimal. Empty for a file that is too large to read.
+    pub sha256: String,
+}
+
+/// The size of the problem, and where the time went.
+#[apply(plain_data)]
+#[derive(Default)]
+pub struct Statistics {
+    pub state_bits: usize,
+    pub reduced_state_bits: usize,
+    pub gates: usize,
+    /// Seconds, by stage.
+    pub stages: BTreeMap<String, f64>,
+    pub seconds: f64,
+}
+
+/// News of a running job.
+#[apply(plain_data)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Progress {
+    /// A stage has begun.
+    Stage { stage: Stage },
+    /// The input is read, and these properties will be decided.
+    Started { properties: Vec<String> },
+    /// No run of up to this many scans decides a property that is still open.
+    Searching { id: String, scans: u64 },
+    /// A verdict has landed. The report may add vacuity, notes and suspects to it.
+    Decided { property: Box<PropertyResult> },
+}
+
+/// The parts of a job, in order.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Reading,
+    Verifying,
+    /// Vacuity, suspects and findings. Every verdict is final by now.
+    Reviewing,
+}

@@ -1,0 +1,103 @@
+//! What the user chose. A report repeats it.
+
+use crate::source::{apply, plain_data};
+
+/// The options of every job. Those that a property file can also set take precedence over it.
+#[apply(plain_data)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    pub engine: Engine,
+    /// Scans for `bmc` and `paths` (20 if absent), and the largest k for `k-induction`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unwind: Option<u32>,
+    /// Whether to check that no loop makes more than `scan_budget` passes.
+    pub watchdog: bool,
+    #[serde(alias = "scanBudget")]
+    pub scan_budget: u32,
+    /// Seconds for the whole job.
+    pub timeout: f64,
+    /// Whether to end at the first violation.
+    #[serde(alias = "stopOnFail")]
+    pub stop_on_fail: bool,
+    /// The ids of the properties to check, or none for all.
+    pub properties: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<Runtime>,
+    /// The time from one scan to the next, such as `T#20ms`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
+    /// The program or function block to run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top: Option<String>,
+    /// Blocks and functions whose outputs may take any value.
+    pub stubs: Vec<String>,
+    /// Whether to look for vacuous proofs, suspects and findings once the verdicts are in.
+    pub review: bool,
+    /// Whether each proof comes with the text of its certificate.
+    pub certificates: bool,
+    /// Speed-ups to do without. No verdict depends on them.
+    pub without: Vec<Technique>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Auto,
+            unwind: None,
+            watchdog: false,
+            scan_budget: 8,
+            timeout: 30.0,
+            stop_on_fail: false,
+            properties: Vec::new(),
+            runtime: None,
+            period: None,
+            top: None,
+            stubs: Vec::new(),
+            review: true,
+            certificates: false,
+            without: Vec::new(),
+        }
+    }
+}
+
+/// How to search.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Engine {
+    /// All of the others in turn, deepening until the timeout.
+    Auto,
+    /// Bounded model checking: finds violations, and proves nothing.
+    Bmc,
+    KInduction,
+    /// Property-directed reachability.
+    Pdr,
+    /// Random runs that hold inputs for long stretches.
+    Simulation,
+    /// One branch path at a time, within the bound.
+    Paths,
+    /// Only what the reductions decide.
+    Simplify,
+}
+
+/// Whose reading of the standard is followed.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Runtime {
+    Iec,
+    /// What OpenPLC v3 and Beremiz compile.
+    Openplc,
+}
+
+/// A speed-up that can be turned off.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Technique {
+    MergeLatches,
+    NarrowClocks,
+    Abstraction,
+    Leaps,
+    Lemmas,
+}

@@ -1,0 +1,131 @@
+//! What is known about one property.
+
+use super::{Trace, Verdict};
+use crate::source::{Location, apply, plain_data};
+
+/// A property, its verdict and the evidence.
+#[apply(plain_data)]
+pub struct PropertyResult {
+    pub id: String,
+    /// As in the property file, or `equivalence` for an output that `diff` compares.
+    pub kind: String,
+    pub verdict: Verdict,
+    /// The verdict in plain words, such as "violated at scan 7,006 (1 min 10 s)".
+    pub summary: String,
+    /// What the property demands, in words.
+    pub claim: String,
+    /// The user's `description` or `justification`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// Whether it is checked without being asked for.
+    pub built_in: bool,
+    /// Where it is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
+    /// The length of the trace, or the bound searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scans: Option<u64>,
+    /// The depth of the induction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub k: Option<u32>,
+    /// Whether it holds for a reason that makes it worthless. A note says which.
+    pub vacuous: bool,
+    /// What to know beside the verdict.
+    pub notes: Vec<Note>,
+    /// Its variables, and what moves them.
+    pub variables: Vec<VariableUse>,
+    /// The run that violates it, or that reaches a wanted state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
+    /// The loop that hangs, the statement that faults or the assertion that fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Place>,
+    /// The trace in plain sentences.
+    pub explanation: Vec<Sentence>,
+    /// Where a change would remove the violation, the likeliest first.
+    pub suspects: Vec<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
+    /// Seconds from the start of the job to this verdict.
+    pub seconds: f64,
+}
+
+/// A remark beside a verdict.
+#[apply(plain_data)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub text: String,
+}
+
+/// What a note is about.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoteKind {
+    /// Why the proof is worthless.
+    Vacuous,
+    /// Some scan hangs or faults, and the proof covers only those that end.
+    CompletedScansOnly,
+    /// The assumptions can leave no input possible.
+    DeadEnd,
+    /// The trace rests on a value that a stub gave.
+    Stub,
+    /// The verdict would differ under `openplc`.
+    Runtime,
+    /// What to try when there is no answer.
+    Advice,
+}
+
+/// The ingestion check of one variable of a property.
+#[apply(plain_data)]
+pub struct VariableUse {
+    pub name: String,
+    pub driver: Driver,
+}
+
+/// What gives a variable its value.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Driver {
+    Input,
+    /// The scan writes it.
+    Written,
+    /// Any value, but the same in every scan.
+    Parameter,
+    /// Nothing changes it.
+    Constant,
+}
+
+/// A rung or a statement of the program.
+#[apply(plain_data)]
+pub struct Place {
+    /// Such as "Rung 12 of Main".
+    pub title: String,
+    pub unit: String,
+    /// From 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<u32>,
+    pub location: Location,
+}
+
+/// One step of an explanation.
+#[apply(plain_data)]
+pub struct Sentence {
+    pub scan: u64,
+    pub text: String,
+}
+
+/// Why no run has the event. It was confirmed on the unreduced circuit.
+#[apply(plain_data)]
+pub struct Proof {
+    /// Facts that hold between scans.
+    pub invariant: Vec<String>,
+    /// The ids of the proved properties that it builds on.
+    pub lemmas: Vec<String>,
+    /// The whole certificate, if `certificates` was set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub certificate: Option<String>,
+}

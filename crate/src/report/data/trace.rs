@@ -1,0 +1,82 @@
+//! A run, scan by scan.
+
+use crate::source::{apply, plain_data};
+use std::collections::BTreeMap;
+
+/// A run from power-up. Inputs start at zero and hold their values between steps, so a long wait takes no room.
+#[apply(plain_data)]
+#[derive(Default)]
+pub struct Trace {
+    /// The length of the run.
+    pub scans: u64,
+    /// Scan n runs n - 1 periods after power-up.
+    pub period_ms: f64,
+    /// The variables that matter, the most telling first.
+    pub signals: Vec<Signal>,
+    /// Power-up values of parameters and of retained variables.
+    pub start: BTreeMap<String, Value>,
+    /// The first scan, the last, and each in which an input or a BOOL among the signals changes.
+    pub steps: Vec<Step>,
+    /// Whether the run was too busy to list. If so, some steps are left out or give only the inputs that changed.
+    pub abridged: bool,
+}
+
+/// Inputs as they were sampled, and other variables as the scan left them.
+#[apply(plain_data)]
+pub struct Step {
+    /// From 1.
+    pub scan: u64,
+    pub values: BTreeMap<String, Value>,
+    /// For `diff`, the compared outputs in the old version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old: Option<BTreeMap<String, Value>>,
+}
+
+/// A variable, as the user knows it.
+#[apply(plain_data)]
+pub struct Signal {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub data_type: String,
+    pub role: SignalRole,
+    /// For an enumeration, the names of its values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<BTreeMap<String, Value>>,
+}
+
+/// What a variable is to the program.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum SignalRole {
+    Input,
+    Output,
+    /// Any other variable of a top program, or a global.
+    Local,
+    /// A variable of a block instance.
+    Member,
+    /// `step.X`.
+    Step,
+}
+
+/// TIME is in milliseconds. What a JSON number cannot hold exactly is text: a 64-bit integer, `NaN` or `inf`.
+#[apply(plain_data)]
+#[serde(untagged)]
+pub enum Value {
+    Bool(bool),
+    Integer(i64),
+    Real(f64),
+    Text(String),
+}
+
+/// As in a trace CSV: BOOL is 0 or 1.
+impl std::fmt::Display for Value {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Bool(value) => write!(out, "{}", u8::from(*value)),
+            Self::Integer(value) => write!(out, "{value}"),
+            Self::Real(value) => write!(out, "{value:?}"),
+            Self::Text(value) => out.write_str(value),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Spans as people and editors count them.
+
+use super::{FileId, SourceFile, Span, apply, plain_data};
+
+/// A place in one of a job's files.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+pub struct Location {
+    pub file: FileId,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    pub range: TextRange,
+}
+
+/// A stretch of text as editors and SARIF count it: from 1, in UTF-16 units, and without its end.
+#[apply(plain_data)]
+#[derive(Copy, Eq)]
+pub struct TextRange {
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    /// Where it starts, in bytes of the text as UTF-8. Diagrams know their elements by this.
+    pub offset: u32,
+    pub end_offset: u32,
+}
+
+impl SourceFile {
+    pub fn locate(&self, span: Span) -> Location {
+        let (start, end) = (self.position(span.start), self.position(span.end));
+        let range = TextRange {
+            line: start.line,
+            column: start.utf16_column,
+            end_line: end.line,
+            end_column: end.utf16_column,
+            offset: span.start,
+            end_offset: span.end,
+        };
+        Location { file: self.id, line: start.line, column: start.column, range }
+    }
+}
