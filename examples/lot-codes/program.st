@@ -1,0 +1,19 @@
+PROGRAM lot_codes
+  VAR_INPUT
+    NewLot : BOOL;
+  END_VAR
+  VAR_OUTPUT
+    Code : UDINT := 1;
+  END_VAR
+
+  IF NewLot THEN
+    Code := Code * 1664525 + 1013904223;
+  END_IF;
+END_PROGRAM
+
+CONFIGURATION Plant
+  RESOURCE Cpu ON PLC
+    TASK Cyclic(INTERVAL := T#10ms, PRIORITY := 0);
+    PROGRAM Main WITH Cyclic : lot_codes;
+  END_RESOURCE
+END_CONFIGURATION

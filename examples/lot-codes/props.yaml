@@ -1,0 +1,5 @@
+properties:
+  - id: NeverReserved
+    kind: invariant
+    expression: Code <> 615934122
+    description: The reserved code is never issued.

@@ -1,0 +1,9 @@
+properties:
+  - id: OnePump
+    kind: mutual_exclusion
+    variables: [PumpA, PumpB]
+    description: One pump runs at a time.
+  - id: StandbyRuns
+    kind: reachable
+    expression: PumpB
+    description: The standby pump gets its turn.
