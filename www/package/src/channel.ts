@@ -1,0 +1,124 @@
+// Sends calls to one worker in turn, and replaces the worker when it is cancelled or crashes.
+
+import type { Progress } from "../generated/rungproof.js";
+import type { Call, CrashCause, Reply, Spawn, Thread } from "./protocol.js";
+
+export interface Control {
+  /** Cancels at once. The call rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+const CRASHES: Record<CrashCause, string> = {
+  panic: "The verifier hit a bug of its own",
+  memory: "The verifier ran out of memory",
+  worker: "The verifier could not run",
+};
+
+/** The worker died. The next call starts a fresh one. */
+export class CrashError extends Error {
+  override readonly name = "CrashError";
+  override readonly cause: CrashCause;
+
+  constructor(cause: CrashCause, detail: string) {
+    super(cause === "memory" ? `${CRASHES.memory}.` : `${CRASHES[cause]}: ${detail}`);
+    this.cause = cause;
+  }
+}
+
+interface Pending {
+  call: Call;
+  onProgress: Control["onProgress"];
+  resolve(value: unknown): void;
+  reject(reason: unknown): void;
+}
+
+export class Channel {
+  readonly #spawn: Spawn;
+  #thread: Thread | undefined;
+  /** The first is running. */
+  readonly #queue: Pending[] = [];
+
+  constructor(spawn: Spawn) {
+    this.#spawn = spawn;
+  }
+
+  async send(call: Call, { signal, onProgress }: Control = {}): Promise<unknown> {
+    signal?.throwIfAborted();
+    let abort = () => {};
+    try {
+      return await new Promise((resolve, reject) => {
+        const pending = { call, onProgress, resolve, reject };
+        abort = () => this.#cancel(pending, signal?.reason);
+        signal?.addEventListener("abort", abort);
+        if (this.#queue.push(pending) === 1) this.#startNext();
+      });
+    } finally {
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  /** Ends the worker, and rejects every call that is running or waiting. */
+  close(): void {
+    this.#dropThread();
+    for (const pending of this.#queue.splice(0)) pending.reject(new DOMException("Closed.", "AbortError"));
+  }
+
+  #startNext(): void {
+    const next = this.#queue[0];
+    try {
+      if (next) this.#liveThread().post(next.call);
+      this.#thread?.keepAlive?.(next !== undefined);
+    } catch (error) {
+      this.#finish()?.reject(error);
+    }
+  }
+
+  #liveThread(): Thread {
+    if (this.#thread) return this.#thread;
+    const thread = this.#spawn((reply) => {
+      if (this.#thread === thread) this.#receive(reply);
+    });
+    this.#thread = thread;
+    return thread;
+  }
+
+  #receive(reply: Reply): void {
+    switch (reply.kind) {
+      case "progress":
+        this.#queue[0]?.onProgress?.(reply.progress);
+        break;
+      case "result":
+        this.#finish()?.resolve(reply.value);
+        break;
+      case "refusal":
+        this.#finish()?.reject(new TypeError(reply.message));
+        break;
+      case "crash":
+        this.#dropThread();
+        this.#finish()?.reject(new CrashError(reply.cause, reply.message));
+    }
+  }
+
+  #finish(): Pending | undefined {
+    const finished = this.#queue.shift();
+    this.#startNext();
+    return finished;
+  }
+
+  #cancel(pending: Pending, reason: unknown): void {
+    const position = this.#queue.indexOf(pending);
+    if (position === 0) {
+      this.#dropThread();
+      this.#finish();
+    } else if (position > 0) {
+      this.#queue.splice(position, 1);
+    }
+    pending.reject(reason);
+  }
+
+  #dropThread(): void {
+    this.#thread?.terminate();
+    this.#thread = undefined;
+  }
+}

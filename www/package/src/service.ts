@@ -1,0 +1,56 @@
+// The worker's side of the protocol.
+
+import * as core from "../generated/rungproof.js";
+import type { Call, Reply } from "./protocol.js";
+
+/** Gives the function that answers calls, once `loaded` has instantiated the module. */
+export function serve(loaded: Promise<unknown>, send: (reply: Reply) => void): (call: Call) => Promise<void> {
+  const sessions = new Map<number, core.Session>();
+  let panic: string | undefined;
+  const ready = loaded.then(() =>
+    core.onPanic((message) => {
+      panic = message;
+    }),
+  );
+
+  function perform(call: Call): unknown {
+    switch (call.kind) {
+      case "job": {
+        const onProgress = (progress: core.Progress) => send({ kind: "progress", progress });
+        return Reflect.apply(core[call.name], undefined, [call.request, onProgress]);
+      }
+      case "open": {
+        const session = new core.Session(call.request);
+        sessions.set(call.session, session);
+        return session.outline();
+      }
+      case "session": {
+        const session = sessions.get(call.session);
+        if (!session) throw new Error("The session is closed.");
+        if (call.method === "free") sessions.delete(call.session);
+        return Reflect.apply(session[call.method], session, call.args);
+      }
+    }
+  }
+
+  function failure(error: unknown): Reply {
+    if (panic !== undefined) return { kind: "crash", cause: "panic", message: panic };
+    // A failed allocation traps without a panic. A full stack is a RangeError.
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
+      return { kind: "crash", cause: "memory", message: error.message };
+    }
+    return { kind: "refusal", message: error instanceof Error ? error.message : String(error) };
+  }
+
+  return (call) =>
+    ready.then(
+      () => {
+        try {
+          send({ kind: "result", value: perform(call) });
+        } catch (error) {
+          send(failure(error));
+        }
+      },
+      (error) => send({ kind: "crash", cause: "worker", message: String(error) }),
+    );
+}

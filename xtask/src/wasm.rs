@@ -1,0 +1,47 @@
+//! Compiles the library to WebAssembly, with its JavaScript glue and TypeScript types.
+
+use crate::tools::{self, WASM_TARGET};
+use anyhow::{Result, ensure};
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+pub const GENERATED: &str = "www/package/generated";
+pub const MODULE: &str = "www/package/generated/rungproof_bg.wasm";
+
+/// The contents of wasm-pack.toml.
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct Settings {
+    target: String,
+    profile: String,
+    wasm_opt: Vec<String>,
+}
+
+pub fn build(shell: &Shell, quick: bool) -> Result<()> {
+    let text = shell.read_file("wasm-pack.toml")?;
+    let settings: Settings = toml::from_str(&text)?;
+    ensure!(settings.target == "web", "wasm-pack.toml: the npm package is written for the target \"web\"");
+    let (profile, folder) = if quick { ("dev", "debug") } else { (&*settings.profile, &*settings.profile) };
+
+    tools::ensure_wasm_target(shell)?;
+    // Cargo skips link-time optimisation for a library that is also built as an rlib.
+    cmd!(shell, "cargo rustc --package rungproof --lib --crate-type cdylib --target {WASM_TARGET} --profile {profile}")
+        .run()?;
+    let compiled = tools::target_directory(shell)?.join(WASM_TARGET).join(folder).join("rungproof.wasm");
+
+    let stamp_file = format!("{GENERATED}/.stamp");
+    let stamp = format!("{profile} {:?}\n{text}", compiled.metadata()?.modified()?);
+    if shell.read_file(&stamp_file).is_ok_and(|last| last == stamp) {
+        return Ok(());
+    }
+    shell.remove_path(GENERATED)?;
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(compiled).web(true)?.typescript(true).omit_default_module_path(false);
+    bindgen.remove_name_section(!quick).remove_producers_section(true).generate(shell.current_dir().join(GENERATED))?;
+    if !quick {
+        let mut arguments = vec!["wasm-opt", MODULE, "--output", MODULE];
+        arguments.extend(settings.wasm_opt.iter().map(String::as_str));
+        tools::npx(shell, &arguments)?;
+    }
+    Ok(shell.write_file(stamp_file, stamp)?)
+}
