@@ -11,6 +11,8 @@ pub struct Circuit {
     pub registers: Vec<Register>,
     /// Inputs that form numbers. Hints too.
     pub ports: Vec<Register>,
+    /// The conditions of IFs and loops, in the order in which a scan meets them. Hints too.
+    pub branches: Vec<Lit>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -17,7 +17,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(VarId, OriginId, ProbeId, LabelId, FlagId);
+ids!(VarId, OriginId, ProbeId, LabelId, FlagId, StatementId);
 
 /// Whose reading of the standard is followed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -248,7 +248,7 @@ impl ScanBody {
         FlagId(self.flags - 1)
     }
 
-    /// Calls `visit` on every statement of all three phases, outer ones first.
+    /// Calls `visit` on every statement of all three phases, outer ones first. A [`StatementId`] counts in this order.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
         self.assumptions.iter().chain(&self.program).chain(&self.monitors).for_each(|statement| statement.walk(visit));
     }

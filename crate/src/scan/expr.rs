@@ -51,6 +51,7 @@ pub enum UnaryOp {
     Not,
     Negate,
     Abs,
+    /// Only of reals.
     Sqrt,
 }
 
@@ -65,7 +66,7 @@ pub enum BinaryOp {
     Multiply,
     /// Truncates. A zero divisor faults, a real one too.
     Divide,
-    /// Takes the dividend's sign. A zero divisor faults.
+    /// Takes the dividend's sign. A zero divisor faults. Not of reals.
     Modulo,
     /// The right operand if it is less than the left, else the left.
     Min,
@@ -112,6 +113,11 @@ impl From<VarId> for Place {
 }
 
 impl Place {
+    /// What two places have in common when they may name just the same variables.
+    pub fn shape(&self) -> (VarId, Vec<(u32, u32)>) {
+        (self.base, self.indices.iter().map(|index| (index.count, index.stride)).collect())
+    }
+
     /// Every variable that this may name.
     pub fn candidates(&self) -> Vec<VarId> {
         self.indices.iter().fold(vec![self.base], |bases, index| {

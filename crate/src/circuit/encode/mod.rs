@@ -1,7 +1,7 @@
 //! Bit-blasts a scan body.
 
 use super::{Circuit, Lit};
-use crate::scan::{LabelId, VarId};
+use crate::scan::{Event, LabelId, ScanBody, VarId};
 use rustc_hash::FxHashMap;
 
 /// How many passes of each loop are encoded exactly.
@@ -38,4 +38,14 @@ pub struct Encoding {
 pub enum Abandoned {
     TooLarge,
     OutOfTime,
+}
+
+pub fn encode(
+    _body: &ScanBody,
+    _events: &[Event],
+    _unrolling: &Unrolling,
+    _narrow_clocks: bool,
+    _should_stop: &dyn Fn() -> bool,
+) -> Result<Encoding, Abandoned> {
+    Err(Abandoned::TooLarge)
 }

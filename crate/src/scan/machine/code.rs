@@ -1,0 +1,378 @@
+//! Flattens a scan body into steps over numbered slots: the variables first, then constants and scratch values.
+
+use super::endless::LoopWatch;
+use crate::scan::*;
+use rustc_hash::FxHashMap;
+
+pub type Slot = u32;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    And {
+        to: Slot,
+        left: Slot,
+        right: Slot,
+    },
+    Or {
+        to: Slot,
+        left: Slot,
+        right: Slot,
+    },
+    Not {
+        to: Slot,
+        from: Slot,
+    },
+    Unary {
+        op: UnaryOp,
+        ty: Type,
+        to: Slot,
+        from: Slot,
+    },
+    Binary {
+        op: BinaryOp,
+        ty: Type,
+        to: Slot,
+        left: Slot,
+        right: Slot,
+    },
+    Compare {
+        op: CompareOp,
+        ty: Type,
+        to: Slot,
+        left: Slot,
+        right: Slot,
+    },
+    Select {
+        to: Slot,
+        condition: Slot,
+        if_true: Slot,
+        if_false: Slot,
+    },
+    Convert {
+        conversion: Conversion,
+        source: Type,
+        ty: Type,
+        to: Slot,
+        from: Slot,
+    },
+    /// Adds an index's offset to the number of a variable.
+    Offset {
+        to: Slot,
+        address: Slot,
+        index: Slot,
+        dimension: u32,
+    },
+    Load {
+        to: Slot,
+        address: Slot,
+    },
+    Store {
+        to: Slot,
+        from: Slot,
+    },
+    StoreAt {
+        address: Slot,
+        from: Slot,
+    },
+    Probe {
+        probe: ProbeId,
+        from: Slot,
+    },
+    /// Marks the start of a block.
+    Enter,
+    /// Goes to `otherwise` unless the condition holds.
+    Branch {
+        condition: Slot,
+        otherwise: u32,
+        arm: u32,
+    },
+    Jump {
+        to: u32,
+    },
+    Leave {
+        to: u32,
+    },
+    StartLoop {
+        watch: u32,
+    },
+    StartPass {
+        watch: u32,
+    },
+    Assume {
+        condition: Slot,
+    },
+    Raise {
+        flag: FlagId,
+    },
+    Tick {
+        elapsed: Slot,
+        running: Slot,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Dimension {
+    pub ty: Type,
+    pub low: i64,
+    pub count: u32,
+    pub stride: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Code {
+    pub period: i64,
+    pub steps: Vec<Step>,
+    /// The statement of each step.
+    pub statements: Vec<StatementId>,
+    /// The origin of each statement.
+    pub origins: Vec<OriginId>,
+    /// The steps that can fault or overflow.
+    pub program: std::ops::Range<usize>,
+    pub dimensions: Vec<Dimension>,
+    pub loops: Vec<LoopWatch>,
+    /// Every slot at power-up.
+    pub slots: Vec<Bits>,
+    pub variables: Vec<(Type, Storage)>,
+    /// Variables that are set at the start of each scan, and the slots that they are set from.
+    pub refreshed: Vec<(Slot, Slot)>,
+    /// Where the sampled value is kept, for each input that a statement writes.
+    pub samples: FxHashMap<VarId, Slot>,
+    pub flag_count: usize,
+}
+
+impl Code {
+    pub fn new(body: &ScanBody) -> Self {
+        let code = Self {
+            period: body.period,
+            slots: body.variables.iter().map(|variable| variable.initial.unwrap_or(0)).collect(),
+            variables: body.variables.iter().map(|variable| (variable.ty, variable.storage)).collect(),
+            ..Self::default()
+        };
+        let mut compiler = Compiler { code, ..Compiler::default() };
+        compiler.statements(&body.assumptions);
+        for clock in &body.clocks {
+            compiler.emit(Step::Tick { elapsed: clock.elapsed.0, running: clock.running.0 });
+        }
+        let start = compiler.code.steps.len();
+        compiler.statements(&body.program);
+        compiler.code.program = start..compiler.code.steps.len();
+        compiler.statements(&body.monitors);
+        compiler.finish(body)
+    }
+}
+
+#[derive(Default)]
+struct Compiler<'a> {
+    code: Code,
+    constants: FxHashMap<Bits, Slot>,
+    scratch: Vec<Slot>,
+    /// How many scratch slots the current statement has taken.
+    scratch_used: usize,
+    statement: u32,
+    /// The enclosing loops and blocks, each with the steps that leave it.
+    exits: Vec<(LabelId, Vec<usize>)>,
+    targets: Vec<&'a Place>,
+}
+
+impl<'a> Compiler<'a> {
+    fn finish(mut self, body: &ScanBody) -> Code {
+        for id in super::endless::named_by(&self.targets) {
+            if body.variable(id).storage == Storage::Input {
+                let sample = self.new_slot(0);
+                self.code.samples.insert(id, sample);
+                self.code.refreshed.push((id.0, sample));
+            }
+        }
+        let zero = self.constant(0);
+        for id in body.variable_ids() {
+            match body.variable(id).storage {
+                Storage::Temporary => self.code.refreshed.push((id.0, zero)),
+                Storage::Input => self.code.slots[id.index()] = 0,
+                Storage::State => {}
+            }
+        }
+        self.code
+    }
+
+    fn emit(&mut self, step: Step) -> usize {
+        self.code.steps.push(step);
+        self.code.statements.push(StatementId(self.statement));
+        self.code.steps.len() - 1
+    }
+
+    /// Points the jump at `from` to the next step.
+    fn land(&mut self, from: usize) {
+        let here = self.code.steps.len() as u32;
+        if let Step::Branch { otherwise: to, .. } | Step::Jump { to } | Step::Leave { to } = &mut self.code.steps[from]
+        {
+            *to = here;
+        }
+    }
+
+    fn new_slot(&mut self, bits: Bits) -> Slot {
+        self.code.slots.push(bits);
+        self.code.slots.len() as Slot - 1
+    }
+
+    fn constant(&mut self, bits: Bits) -> Slot {
+        let slot = self.constants.get(&bits).copied().unwrap_or_else(|| self.new_slot(bits));
+        self.constants.insert(bits, slot);
+        slot
+    }
+
+    fn compute(&mut self, step: impl FnOnce(Slot) -> Step) -> Slot {
+        if self.scratch_used == self.scratch.len() {
+            let slot = self.new_slot(0);
+            self.scratch.push(slot);
+        }
+        let to = self.scratch[self.scratch_used];
+        self.scratch_used += 1;
+        self.emit(step(to));
+        to
+    }
+
+    fn statements(&mut self, statements: &'a [Statement]) {
+        statements.iter().for_each(|statement| self.statement(statement));
+    }
+
+    fn statement(&mut self, statement: &'a Statement) {
+        self.statement = self.code.origins.len() as u32;
+        self.code.origins.push(statement.origin);
+        self.scratch_used = 0;
+        match &statement.kind {
+            StatementKind::Assign(target, value) => {
+                let from = self.expression(value);
+                self.store(target, from);
+            }
+            StatementKind::Havoc { target, source } => self.store(target, source.0),
+            StatementKind::If { branches, otherwise } => self.branches(branches, otherwise),
+            StatementKind::Loop(inner) => self.repeat(statement, inner),
+            StatementKind::Block(block) => {
+                self.emit(Step::Enter);
+                self.labelled(block.label, |compiler| compiler.statements(&block.body));
+            }
+            StatementKind::Leave(label) => {
+                let step = self.emit(Step::Leave { to: self.code.steps.len() as u32 + 1 });
+                if let Some((_, leaves)) = self.exits.iter_mut().rfind(|(enclosing, _)| enclosing == label) {
+                    leaves.push(step);
+                }
+            }
+            StatementKind::Assume(condition) => {
+                let condition = self.expression(condition);
+                self.emit(Step::Assume { condition });
+            }
+            StatementKind::Raise(flag) => {
+                self.code.flag_count = self.code.flag_count.max(flag.index() + 1);
+                self.emit(Step::Raise { flag: *flag });
+            }
+        }
+    }
+
+    fn labelled(&mut self, label: LabelId, inside: impl FnOnce(&mut Self)) {
+        self.exits.push((label, Vec::new()));
+        inside(self);
+        self.exits.pop().into_iter().flat_map(|(_, leaves)| leaves).for_each(|leave| self.land(leave));
+    }
+
+    fn test(&mut self, condition: &Expr, arm: usize) -> usize {
+        self.scratch_used = 0;
+        let condition = self.expression(condition);
+        self.emit(Step::Branch { condition, otherwise: 0, arm: arm as u32 })
+    }
+
+    fn branches(&mut self, branches: &'a [(Expr, Vec<Statement>)], otherwise: &'a [Statement]) {
+        let statement = self.statement;
+        let mut ends = Vec::new();
+        for (arm, (condition, body)) in branches.iter().enumerate() {
+            self.statement = statement;
+            let test = self.test(condition, arm);
+            self.statements(body);
+            if arm + 1 < branches.len() || !otherwise.is_empty() {
+                ends.push(self.emit(Step::Jump { to: 0 }));
+            }
+            self.land(test);
+        }
+        self.statements(otherwise);
+        ends.into_iter().for_each(|end| self.land(end));
+    }
+
+    fn repeat(&mut self, statement: &Statement, inner: &'a Loop) {
+        let watch = self.code.loops.len();
+        self.code.loops.push(LoopWatch::new(statement, inner.counted));
+        let top = self.emit(Step::StartLoop { watch: watch as u32 }) + 1;
+        self.labelled(inner.label, |compiler| {
+            let test = compiler.test(&inner.condition, 0);
+            compiler.emit(Step::StartPass { watch: watch as u32 });
+            compiler.statements(&inner.body);
+            compiler.emit(Step::Jump { to: top as u32 });
+            compiler.land(test);
+        });
+        self.code.loops[watch].set_length(self.code.steps.len() - top);
+    }
+
+    fn store(&mut self, target: &'a Place, from: Slot) {
+        self.targets.push(target);
+        let step = if target.indices.is_empty() {
+            Step::Store { to: target.base.0, from }
+        } else {
+            Step::StoreAt { address: self.address(target), from }
+        };
+        self.emit(step);
+    }
+
+    fn address(&mut self, place: &Place) -> Slot {
+        let mut address = self.constant(place.base.0.into());
+        for &Index { ref value, low, count, stride } in &place.indices {
+            let index = self.expression(value);
+            let dimension = self.code.dimensions.len() as u32;
+            self.code.dimensions.push(Dimension { ty: value.ty, low, count, stride });
+            address = self.compute(|to| Step::Offset { to, address, index, dimension });
+        }
+        address
+    }
+
+    fn expression(&mut self, expression: &Expr) -> Slot {
+        let ty = expression.ty;
+        match expression.kind {
+            ExprKind::Constant(bits) => self.constant(bits),
+            ExprKind::Read(ref place) if place.indices.is_empty() => place.base.0,
+            ExprKind::Read(ref place) => {
+                let address = self.address(place);
+                self.compute(|to| Step::Load { to, address })
+            }
+            ExprKind::Unary(op, ref inner) => {
+                let from = self.expression(inner);
+                self.compute(|to| match (op, ty) {
+                    (UnaryOp::Not, Type::Bool) => Step::Not { to, from },
+                    _ => Step::Unary { op, ty, to, from },
+                })
+            }
+            ExprKind::Binary(op, ref left, ref right) => {
+                let (left, right) = (self.expression(left), self.expression(right));
+                self.compute(|to| match (op, ty) {
+                    (BinaryOp::And, Type::Bool) => Step::And { to, left, right },
+                    (BinaryOp::Or, Type::Bool) => Step::Or { to, left, right },
+                    _ => Step::Binary { op, ty, to, left, right },
+                })
+            }
+            ExprKind::Compare(op, ref left, ref right) => {
+                let (ty, left, right) = (left.ty, self.expression(left), self.expression(right));
+                self.compute(|to| Step::Compare { op, ty, to, left, right })
+            }
+            ExprKind::Select(ref condition, ref if_true, ref if_false) => {
+                let condition = self.expression(condition);
+                let (if_true, if_false) = (self.expression(if_true), self.expression(if_false));
+                self.compute(|to| Step::Select { to, condition, if_true, if_false })
+            }
+            ExprKind::Convert(conversion, ref inner) => {
+                let from = self.expression(inner);
+                self.compute(|to| Step::Convert { conversion, source: inner.ty, ty, to, from })
+            }
+            ExprKind::Probe(probe, ref inner) => {
+                let from = self.expression(inner);
+                self.emit(Step::Probe { probe, from });
+                from
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The interpreter. It shares no code with the circuit, so that each can check the other.
+
+mod code;
+mod drift;
+mod endless;
+mod observer;
+mod pace;
+mod run;
+
+pub use endless::PASS_LIMIT;
+pub use observer::{Observer, Recording};
+
+use super::{Bits, Event, OriginId, ScanBody, Stimulus, VarId};
+use code::Code;
+use std::rc::Rc;
+
+/// A controller between two scans. A clone shares the compiled body, and costs only the values.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    code: Rc<Code>,
+    slots: Vec<Bits>,
+    scans: u64,
+    outcome: ScanOutcome,
+    laps: Vec<endless::Lap>,
+    /// The last scan in which each flag was raised.
+    last_raised: Vec<u64>,
+    pace: pace::Pace,
+}
+
+/// Why a run cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    AssumptionBroken,
+    /// A division by zero, or an index out of bounds.
+    Fault,
+    Hang,
+    /// The scan's loops went past [`PASS_LIMIT`] without repeating a state. They may or may not end.
+    GaveUp,
+}
+
+/// What happened in one scan.
+#[derive(Clone, Debug, Default)]
+pub struct ScanOutcome {
+    /// The first time that each event happened, in order. An overrun depends on its budget: see [`Self::origin_of`].
+    pub events: Vec<(Event, OriginId)>,
+    /// None if the scan completed.
+    pub ending: Option<(Ending, OriginId)>,
+    /// The work of its loops, as [`PASS_LIMIT`] counts it.
+    pub passes: u64,
+    /// Each loop that made more passes in one go than any before it.
+    longest_loops: Vec<(u64, OriginId)>,
+}
+
+impl ScanOutcome {
+    /// Where the event first happened, if it did.
+    pub fn origin_of(&self, event: Event) -> Option<OriginId> {
+        if let Event::Overrun(budget) = event {
+            return self.longest_loops.iter().find(|&&(passes, _)| passes > budget.into()).map(|&(_, origin)| origin);
+        }
+        self.events.iter().find(|&&(happened, _)| happened == event).map(|&(_, origin)| origin)
+    }
+
+    fn note_passes(&mut self, passes: u64, origin: OriginId) {
+        match self.longest_loops.last_mut() {
+            Some((most, _)) if *most >= passes => {}
+            Some((most, holder)) if *holder == origin => *most = passes,
+            _ => self.longest_loops.push((passes, origin)),
+        }
+    }
+}
+
+impl Machine {
+    /// At power-up. Inputs, and variables that may start at any value, are zero.
+    pub fn new(body: &ScanBody) -> Self {
+        let code = Code::new(body);
+        Self {
+            slots: code.slots.clone(),
+            scans: 0,
+            outcome: ScanOutcome::default(),
+            laps: vec![endless::Lap::default(); code.loops.len()],
+            last_raised: vec![0; code.flag_count],
+            pace: pace::Pace::default(),
+            code: Rc::new(code),
+        }
+    }
+
+    /// How many scans have run, one that ended the run included.
+    pub fn scans(&self) -> u64 {
+        self.scans
+    }
+
+    pub fn value(&self, variable: VarId) -> Bits {
+        self.slots[variable.index()]
+    }
+
+    /// The value of every variable, by its index.
+    pub fn values(&self) -> &[Bits] {
+        &self.slots[..self.code.variables.len()]
+    }
+
+    /// An input as it was set, whatever the program has since written to it.
+    pub fn sampled(&self, input: VarId) -> Bits {
+        self.slots[self.code.samples.get(&input).map_or(input.index(), |&sample| sample as usize)]
+    }
+
+    /// Sets a state variable, or an input, which then holds until it is set again.
+    pub fn set(&mut self, variable: VarId, value: Bits) {
+        self.pace.interrupt();
+        self.slots[variable.index()] = value;
+        if let Some(&sample) = self.code.samples.get(&variable) {
+            self.slots[sample as usize] = value;
+        }
+    }
+
+    /// The outcome of the last scan.
+    pub fn outcome(&self) -> &ScanOutcome {
+        &self.outcome
+    }
+
+    /// Runs one scan. Once the run has ended this does nothing.
+    pub fn scan(&mut self) -> &ScanOutcome {
+        self.pace.interrupt();
+        self.run(&mut ());
+        &self.outcome
+    }
+
+    pub fn scan_observed(&mut self, mut observer: &mut dyn Observer) -> &ScanOutcome {
+        self.pace.interrupt();
+        self.run(&mut observer);
+        &self.outcome
+    }
+
+    /// Sets what the stimulus gives for the next scan, and before scan 1 the start values too.
+    /// Returns the number of scans for which the inputs then hold.
+    pub fn feed(&mut self, stimulus: &Stimulus) -> u64 {
+        if self.scans == 0 {
+            stimulus.start.iter().for_each(|&(variable, value)| self.set(variable, value));
+        }
+        let done = self.scans;
+        for change in &stimulus.changes[stimulus.changes.partition_point(|change| change.scan <= done)..] {
+            if change.scan > done + 1 {
+                return change.scan - 1 - done;
+            }
+            change.values.iter().for_each(|&(variable, value)| self.set(variable, value));
+        }
+        u64::MAX
+    }
+}

@@ -1,0 +1,99 @@
+//! Follows a stimulus quickly, by skipping the scans of a wait.
+
+use super::drift::{Drift, Stretch};
+use super::{Machine, ScanOutcome};
+use crate::scan::{Bits, Stimulus};
+
+/// A wait that is shorter than this is run scan by scan.
+const SHORTEST_WAIT: u64 = 8;
+
+/// The most scans between two tries at finding a stretch.
+const LONGEST_REST: u32 = 256;
+
+#[derive(Clone, Debug, Default)]
+pub struct Pace {
+    stage: Stage,
+    /// Tries cost several scans, so the rest between them doubles while they fail.
+    rest: u32,
+    rested: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Stage {
+    #[default]
+    Resting,
+    /// Holds the values from before the last scan.
+    Measured(Vec<Bits>),
+    Found(Stretch),
+}
+
+impl Pace {
+    pub fn interrupt(&mut self) {
+        self.stage = Stage::Resting;
+    }
+}
+
+impl Machine {
+    /// Runs one more scan of the stimulus, perhaps after skipping some, and never goes past scan `until`.
+    ///
+    /// Skipped scans lie between two that were run, and take the same branches and raise the same flags as both. BOOLs
+    /// hold through them, clocks and counts grow evenly, and what is computed from those is right again at the end.
+    pub fn advance(&mut self, stimulus: &Stimulus, until: u64) -> &ScanOutcome {
+        self.advance_minding(stimulus, until, false)
+    }
+
+    /// Advances until scan `until` has run, or the run has ended.
+    pub fn run_to(&mut self, stimulus: &Stimulus, until: u64) -> &ScanOutcome {
+        while self.scans < until && self.outcome.ending.is_none() {
+            self.advance(stimulus, until);
+        }
+        &self.outcome
+    }
+
+    /// With `minds_overflow`, the first scan that overflows is never skipped.
+    pub(in crate::scan) fn advance_minding(
+        &mut self,
+        stimulus: &Stimulus,
+        until: u64,
+        minds_overflow: bool,
+    ) -> &ScanOutcome {
+        if self.scans >= until || self.outcome.ending.is_some() {
+            return &self.outcome;
+        }
+        let room = self.feed(stimulus).min(until - self.scans);
+        match std::mem::take(&mut self.pace.stage) {
+            Stage::Found(stretch) => self.leap(&stretch, room),
+            Stage::Measured(earlier) => self.look_for_stretch(&earlier, minds_overflow),
+            Stage::Resting => {
+                self.pace.rested = self.pace.rested.saturating_add(1);
+                if self.pace.rested > self.pace.rest && room >= SHORTEST_WAIT {
+                    self.pace.stage = Stage::Measured(self.values().to_vec());
+                }
+                self.run(&mut ());
+            }
+        }
+        &self.outcome
+    }
+
+    fn look_for_stretch(&mut self, earlier: &[Bits], minds_overflow: bool) {
+        let mut drift = Drift::new(&self.code, earlier, &self.slots, minds_overflow);
+        self.run(&mut drift);
+        self.pace = match drift.finish(&self.code, &self.slots) {
+            Some(stretch) if stretch.scans >= SHORTEST_WAIT => {
+                Pace { stage: Stage::Found(stretch), rest: 2, rested: 0 }
+            }
+            _ => Pace { stage: Stage::Resting, rest: (self.pace.rest * 2 + 1).min(LONGEST_REST), rested: 0 },
+        };
+    }
+
+    fn leap(&mut self, stretch: &Stretch, room: u64) {
+        let skipped = stretch.scans.min(room) - 1;
+        for &(variable, rate) in &stretch.rates {
+            let (ty, _) = self.code.variables[variable.index()];
+            let value = &mut self.slots[variable.index()];
+            *value = ty.wrap(ty.integer(*value) + rate * i128::from(skipped));
+        }
+        self.scans += skipped;
+        self.run(&mut ());
+    }
+}

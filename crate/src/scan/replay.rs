@@ -1,0 +1,72 @@
+//! Confirms on the interpreter that a run meets an event.
+
+use super::{Bits, Ending, Event, Machine, OriginId, ScanBody, Stimulus, Storage, VarId};
+
+/// About how many variables' worth of scans run between two looks at the time.
+const POLL_WORK: usize = 1 << 14;
+
+/// The first time that an event happens in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub scan: u64,
+    pub origin: OriginId,
+}
+
+/// Why a run does not have an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Miss {
+    /// Every scan completed without it.
+    Never,
+    /// The run ended first, in this scan and at this statement.
+    Ended { scan: u64, ending: Ending, origin: OriginId },
+    /// The stimulus sets a variable that is not free, or to a value that it cannot have, or is out of order.
+    Impossible,
+    /// `should_stop` said so.
+    Stopped,
+}
+
+pub fn replay(body: &ScanBody, stimulus: &Stimulus, event: Event, should_stop: &dyn Fn() -> bool) -> Result<Hit, Miss> {
+    if !is_possible(body, stimulus) {
+        return Err(Miss::Impossible);
+    }
+    Machine::new(body).find(stimulus, event, should_stop)
+}
+
+fn is_possible(body: &ScanBody, stimulus: &Stimulus) -> bool {
+    let holding = |&(id, bits): &(VarId, Bits)| {
+        body.variables.get(id.index()).filter(|variable| variable.ty.wrap(bits.into()) == bits)
+    };
+    let may_start = |entry| holding(entry).is_some_and(|it| it.storage == Storage::State && it.initial.is_none());
+    let may_arrive = |entry| {
+        holding(entry)
+            .is_some_and(|it| it.storage == Storage::Input && (!it.ty.is_real() || it.ty.real(entry.1).is_finite()))
+    };
+    stimulus.start.iter().all(may_start)
+        && stimulus.changes.iter().all(|change| change.scan > 0 && change.values.iter().all(may_arrive))
+        && stimulus.changes.is_sorted_by_key(|change| change.scan)
+}
+
+impl Machine {
+    /// Follows the rest of a stimulus, and stops in the first scan that has the event.
+    pub fn find(&mut self, stimulus: &Stimulus, event: Event, should_stop: &dyn Fn() -> bool) -> Result<Hit, Miss> {
+        let mut work = 0;
+        while self.scans() < stimulus.scans {
+            self.advance_minding(stimulus, stimulus.scans, event == Event::Overflow);
+            let scan = self.scans();
+            if let Some(origin) = self.outcome().origin_of(event) {
+                return Ok(Hit { scan, origin });
+            }
+            if let Some((ending, origin)) = self.outcome().ending {
+                return Err(Miss::Ended { scan, ending, origin });
+            }
+            work += 1 + self.values().len() + self.outcome().passes as usize;
+            if work > POLL_WORK {
+                work = 0;
+                if should_stop() {
+                    return Err(Miss::Stopped);
+                }
+            }
+        }
+        Err(Miss::Never)
+    }
+}
