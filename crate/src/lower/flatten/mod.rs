@@ -55,3 +55,9 @@ pub struct Flattened {
     pub statements: Vec<Stmt>,
     pub networks: u32,
 }
+
+/// The statements that a drawn body or a chart stands for.
+pub fn flatten(body: &crate::syntax::project::Body, context: Context) -> Flattened {
+    context.diagnostics.push(crate::source::codes::general::UNSUPPORTED.at(body.span, "this body cannot be read"));
+    Flattened::default()
+}
