@@ -13,6 +13,13 @@ pub enum Severity {
     Error,
 }
 
+impl Severity {
+    /// As JSON spells it.
+    pub fn name(self) -> &'static str {
+        ["note", "warning", "error"][self as usize]
+    }
+}
+
 /// A kind of problem. All are listed in [`super::codes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Code {

@@ -177,8 +177,8 @@ pub struct Statistics {
 pub enum Progress {
     /// A stage has begun.
     Stage { stage: Stage },
-    /// The input is read, and these properties will be decided.
-    Started { properties: Vec<String> },
+    /// The input is read, and this is the report so far: every property is still `unknown`.
+    Started { report: Box<Report> },
     /// No run of up to this many scans decides a property that is still open.
     Searching { id: String, scans: u64 },
     /// A verdict has landed. The report may add vacuity, notes and suspects to it.

@@ -90,6 +90,13 @@ pub enum Runtime {
     Openplc,
 }
 
+impl Runtime {
+    /// As JSON spells it.
+    pub fn name(self) -> &'static str {
+        ["iec", "openplc"][self as usize]
+    }
+}
+
 /// A speed-up that can be turned off.
 #[apply(plain_data)]
 #[derive(Copy, Eq)]

@@ -59,6 +59,17 @@ pub enum SignalRole {
     Step,
 }
 
+impl Signal {
+    /// A value as a reader wants it: by its name if it has one, and with its unit if it is a TIME.
+    pub fn show(&self, value: &Value) -> String {
+        match self.labels.iter().flatten().find(|(_, labelled)| *labelled == value) {
+            Some((label, _)) => label.clone(),
+            None if self.data_type == "TIME" => format!("{value} ms"),
+            None => value.to_string(),
+        }
+    }
+}
+
 /// TIME is in milliseconds. What a JSON number cannot hold exactly is text: a 64-bit integer, `NaN` or `inf`.
 #[apply(plain_data)]
 #[serde(untagged)]

@@ -1,0 +1,119 @@
+//! SARIF 2.1.0, for code scanning: a result for each diagnostic, and for each property that is not soundly proved.
+
+use super::{Diagnostic, GoalStatus, PropertyResult, Report, Verdict};
+use crate::source::{FileId, Location, TextRange, codes};
+use indexmap::IndexMap;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+struct Finding<'a> {
+    rule: &'a str,
+    meaning: &'a str,
+    level: &'a str,
+    message: String,
+    place: Option<(FileId, TextRange)>,
+    related: Vec<(&'a str, Location)>,
+}
+
+pub fn write(report: &Report) -> String {
+    let goals = report.coverage.iter().flat_map(|coverage| &coverage.goals);
+    let missed = goals.filter(|goal| goal.status != GoalStatus::Covered).map(|goal| Finding {
+        rule: "goal-not-covered",
+        meaning: "No test reaches this goal.",
+        level: "note",
+        message: format!("{}: {}.", goal.description, goal.outcome()),
+        place: Some((goal.place.location.file, goal.place.location.range)),
+        related: Vec::new(),
+    });
+    let findings: Vec<_> = (report.properties.iter().filter_map(|property| of_property(report, property)))
+        .chain(report.diagnostics.iter().map(of_diagnostic))
+        .chain(missed)
+        .collect();
+    let rules: IndexMap<_, _> = findings.iter().map(|finding| (finding.rule, finding.meaning)).collect();
+    let rules = rules.iter().map(|(id, meaning)| json!({ "id": id, "shortDescription": message(meaning) }));
+    let artifacts = report.files.iter().filter(|file| !file.sha256.is_empty()).map(|file| {
+        json!({ "location": { "uri": uri(&file.name) }, "length": file.bytes, "hashes": { "sha-256": file.sha256 } })
+    });
+    let log = json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "rungproof", "version": report.version, "rules": Value::from_iter(rules) } },
+            "invocations": [{ "executionSuccessful": report.verdict != Verdict::Error }],
+            "columnKind": "utf16CodeUnits",
+            "artifacts": Value::from_iter(artifacts),
+            "results": Value::from_iter(findings.iter().map(|finding| result(report, finding))),
+            "properties": { "verdict": report.verdict.name() },
+        }],
+    });
+    format!("{log:#}\n")
+}
+
+fn of_property<'a>(report: &Report, property: &'a PropertyResult) -> Option<Finding<'a>> {
+    let (rule, level, meaning) = match property.verdict {
+        Verdict::Safe if property.vacuous => ("property-vacuous", "warning", "A property holds for a worthless reason."),
+        Verdict::Safe => return None,
+        Verdict::Bounded | Verdict::Unknown => ("property-undecided", "warning", "A property is not proved."),
+        Verdict::Violated | Verdict::Error => ("property-violated", "error", "A property is violated."),
+    };
+    let places = property.fault.iter().chain(&property.suspects).map(|place| (&*place.title, place.location));
+    let mut places = places.chain(property.location.map(|location| ("The property", location)));
+    let opening = format!("{} {}. {}", property.id, property.summary, property.claim);
+    let message = [vec![opening], report.evidence(property)].concat().join("\n");
+    let place = places.next().map(|(_, location)| (location.file, location.range));
+    Some(Finding { rule, meaning, level, message, place, related: places.collect() })
+}
+
+fn of_diagnostic(diagnostic: &Diagnostic) -> Finding<'_> {
+    Finding {
+        rule: &diagnostic.code,
+        meaning: codes::all().find(|code| code.name == diagnostic.code).map_or(&diagnostic.code, |code| code.meaning),
+        level: diagnostic.severity.name(),
+        message: diagnostic.advised(),
+        place: diagnostic.file.zip(diagnostic.range),
+        related: Vec::new(),
+    }
+}
+
+fn result(report: &Report, finding: &Finding) -> Value {
+    // Code scanning drops a result with no location, so one with no place goes at the top of the program.
+    let top = TextRange { line: 1, column: 1, end_line: 1, end_column: 1, offset: 0, end_offset: 0 };
+    let (file, range) = finding.place.unwrap_or((FileId::Program, top));
+    let related = finding.related.iter().zip(1..).map(|((title, location), id)| {
+        let physical = physical(report, location.file, location.range);
+        json!({ "id": id, "message": message(title), "physicalLocation": physical })
+    });
+    json!({
+        "ruleId": finding.rule,
+        "level": finding.level,
+        "message": message(&finding.message),
+        "locations": [{ "physicalLocation": physical(report, file, range) }],
+        "relatedLocations": Value::from_iter(related),
+    })
+}
+
+fn physical(report: &Report, file: FileId, range: TextRange) -> Value {
+    json!({
+        "artifactLocation": { "uri": uri(report.file_name(file)) },
+        "region": {
+            "startLine": range.line,
+            "startColumn": range.column,
+            "endLine": range.end_line,
+            "endColumn": range.end_column,
+        },
+    })
+}
+
+/// In a message, braces make a placeholder and `[text](target)` makes a link.
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
+}
+
+fn uri(path: &str) -> String {
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    let path = path.replace('\\', "/");
+    format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), ESCAPED_IN_PATHS))
+}

@@ -1,0 +1,61 @@
+//! As much of a trace as fits on a page: a row for each signal, and a column for each step.
+
+use super::words::{grouped, scan_time};
+use super::{Signal, SignalRole, Step, Trace, Value};
+use std::collections::BTreeMap;
+
+const FIRST_STEPS: usize = 3;
+const LAST_STEPS: usize = 5;
+const MOST_SIGNALS: usize = 16;
+
+pub struct Table {
+    /// The scans, their times, then the signals. Each row starts with its name.
+    pub rows: Vec<Vec<Cell>>,
+    pub omitted_signals: usize,
+}
+
+pub struct Cell {
+    pub text: String,
+    /// Whether it differs from the cell before it.
+    pub changed: bool,
+}
+
+impl Table {
+    pub fn of(trace: &Trace) -> Self {
+        let skipped = trace.steps.len().saturating_sub(FIRST_STEPS + LAST_STEPS);
+        let mut columns: Vec<_> = trace.steps.iter().map(Some).collect();
+        if skipped > 1 {
+            columns.splice(FIRST_STEPS..FIRST_STEPS + skipped, [None]);
+        }
+        let row = |name: String, marks: bool, text: &dyn Fn(&Step) -> String| {
+            let mut cells = vec![Cell { text: name, changed: false }];
+            let mut before = None;
+            for column in &columns {
+                let now = column.map(text);
+                let changed = marks && before.is_some() && now.is_some() && before != now;
+                cells.push(Cell { text: now.clone().unwrap_or_else(|| "…".into()), changed });
+                before = now;
+            }
+            cells
+        };
+        let mut rows = vec![
+            row("scan".into(), false, &|step| grouped(step.scan)),
+            row("time".into(), false, &|step| scan_time(step.scan, trace.period_ms)),
+        ];
+        let mut signals: Vec<_> = trace.signals.iter().take(MOST_SIGNALS).collect();
+        signals.sort_by_key(|signal| signal.role != SignalRole::Input);
+        for signal in signals {
+            let old = |step: &Step| step.old.as_ref().map_or_else(String::new, |values| shown(signal, values));
+            if trace.steps.last().is_some_and(|step| !old(step).is_empty()) {
+                rows.push(row(format!("{} (old)", signal.name), true, &old));
+            }
+            let suffix = if signal.role == SignalRole::Input { " (input)" } else { "" };
+            rows.push(row(format!("{}{suffix}", signal.name), true, &|step| shown(signal, &step.values)));
+        }
+        Self { rows, omitted_signals: trace.signals.len().saturating_sub(MOST_SIGNALS) }
+    }
+}
+
+fn shown(signal: &Signal, values: &BTreeMap<String, Value>) -> String {
+    values.get(&signal.name).map_or_else(String::new, |value| signal.show(value))
+}

@@ -1,0 +1,148 @@
+//! Text for a terminal.
+
+mod snippet;
+
+use super::table::Table;
+use super::words::{counted, grouped, printable};
+use super::{Coverage, Diagnostic, GoalStatus, Job, PropertyResult, Report, Trace, Verdict};
+use crate::source::{FileId, SourceFile};
+use anstyle::{AnsiColor, Style};
+use std::cell::OnceCell;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const INDENT: &str = "    ";
+const MOST_FACTS: usize = 6;
+/// With more compared outputs than this, those that agree are only counted.
+const MOST_EQUIVALENT: usize = 20;
+
+/// Writes reports and diagnostics with ANSI styles, which `anstream` strips where they are not wanted.
+#[derive(Default)]
+pub struct Terminal<'a> {
+    files: Vec<Quotable<'a>>,
+}
+
+struct Quotable<'a> {
+    id: FileId,
+    name: &'a str,
+    bytes: &'a [u8],
+    decoded: OnceCell<SourceFile>,
+}
+
+impl Quotable<'_> {
+    fn text(&self) -> &str {
+        &self.decoded.get_or_init(|| SourceFile::decode(self.id, self.bytes)).text
+    }
+}
+
+impl<'a> Terminal<'a> {
+    /// Gives it a file to quote from.
+    pub fn add_file(&mut self, id: FileId, name: &'a str, bytes: &'a [u8]) {
+        self.files.push(Quotable { id, name, bytes, decoded: OnceCell::new() });
+    }
+
+    /// Each with its source text, and a blank line after it.
+    pub fn diagnostics(&self, diagnostics: &[Diagnostic]) -> String {
+        diagnostics.iter().map(|diagnostic| self.diagnostic(diagnostic) + "\n").collect()
+    }
+
+    /// The diagnostics first and the verdict last, where the eye lands.
+    pub fn report(&self, report: &Report) -> String {
+        let mut text = self.diagnostics(&report.diagnostics);
+        if report.omitted_diagnostics > 0 {
+            text += &format!("{} left out.\n\n", counted(report.omitted_diagnostics as u64, "more diagnostic"));
+        }
+        let paragraphs = [
+            report.basis().iter().map(|it| line("", DIM, it)).collect(),
+            report.changes().iter().map(|it| line("", Style::new(), it)).collect(),
+            properties(report),
+            report.coverage.as_ref().map(|it| coverage(report, it)).unwrap_or_default(),
+        ];
+        text.extend(paragraphs.iter().filter(|it| !it.is_empty()).map(|it| format!("{}\n\n", it.trim_end())));
+        text + &line("", colour(report.verdict, false).bold(), &report.headline())
+    }
+}
+
+fn line(indent: &str, style: Style, text: &str) -> String {
+    format!("{indent}{style}{}{style:#}\n", printable(text))
+}
+
+fn colour(verdict: Verdict, vacuous: bool) -> Style {
+    match verdict {
+        Verdict::Safe if !vacuous => AnsiColor::Green.on_default(),
+        Verdict::Safe | Verdict::Bounded | Verdict::Unknown => AnsiColor::Yellow.on_default(),
+        Verdict::Violated | Verdict::Error => AnsiColor::Red.on_default(),
+    }
+}
+
+fn properties(report: &Report) -> String {
+    let crowded = report.job == Job::Diff && report.properties.len() > MOST_EQUIVALENT;
+    let shown = report.properties.iter().filter(|property| !crowded || property.verdict != Verdict::Safe);
+    shown.map(|it| property(report, it)).collect()
+}
+
+fn property(report: &Report, property: &PropertyResult) -> String {
+    let style = colour(property.verdict, property.vacuous).bold();
+    let (mark, id, summary) = (property.mark(), printable(&property.id), printable(&property.summary));
+    let mut text = format!("{style}{mark} {id}{style:#} {summary}\n");
+    let routine = property.built_in || report.job == Job::Diff;
+    if routine && property.verdict == Verdict::Safe && property.notes.is_empty() {
+        return text;
+    }
+    text += &line(INDENT, Style::new(), &property.claim);
+    text.extend(property.description.iter().chain(&property.drivers()).map(|it| line(INDENT, DIM, it)));
+    let facts = property.proof.as_ref().map_or(&[][..], |proof| &proof.invariant);
+    text.extend(facts.iter().take(MOST_FACTS).map(|fact| line(INDENT, DIM, &format!("Between scans: {fact}"))));
+    if facts.len() > MOST_FACTS {
+        text += &line(INDENT, DIM, &format!("and {}", counted((facts.len() - MOST_FACTS) as u64, "more fact")));
+    }
+    text.extend(report.evidence(property).iter().map(|it| line(INDENT, Style::new(), it)));
+    text.extend(property.trace.iter().map(trace_table));
+    text + "\n"
+}
+
+/// A star marks a change, for terminals without styles.
+fn trace_table(trace: &Trace) -> String {
+    let table = Table::of(trace);
+    let width = |column: usize| table.rows.iter().map(|row| row[column].text.chars().count()).max().unwrap_or(0);
+    let mut text = String::from("\n");
+    for (index, row) in table.rows.iter().enumerate() {
+        let plain = if index < 2 { DIM } else { Style::new() };
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let (style, star) = if cell.changed { (BOLD, '*') } else { (plain, ' ') };
+            let (content, width) = (printable(&cell.text), width(column));
+            match column {
+                0 => format!("{style}{content:<width$}{style:#} "),
+                _ => format!(" {style}{content:>width$}{style:#}{star}"),
+            }
+        });
+        text += &format!("{INDENT}{}\n", cells.collect::<String>().trim_end());
+    }
+    if table.omitted_signals > 0 {
+        text += &line(INDENT, DIM, &format!("and {}", counted(table.omitted_signals as u64, "more signal")));
+    }
+    text
+}
+
+/// Each test is printed as the CSV that `simulate` takes.
+fn coverage(report: &Report, coverage: &Coverage) -> String {
+    let mut text = String::new();
+    for (test, number) in coverage.tests.iter().zip(1..) {
+        let goals = coverage.goals.iter().filter(|goal| goal.test == Some(number)).count();
+        let heading = format!("Test {number}: {}, {}", counted(test.scans, "scan"), counted(goals as u64, "goal"));
+        text += &line("", BOLD, &heading);
+        text.extend(super::trace_csv::write(test).lines().map(|row| line("", Style::new(), row)));
+        text += "\n";
+    }
+    for (status, heading) in [(GoalStatus::Unreachable, "Proved unreachable"), (GoalStatus::Undecided, "Undecided")] {
+        let goals: Vec<_> = coverage.goals.iter().filter(|goal| goal.status == status).collect();
+        if !goals.is_empty() {
+            text += &line("", BOLD, &format!("{heading}: {}", grouped(goals.len() as u64)));
+        }
+        for goal in goals {
+            let place = report.describe_place(&goal.place);
+            text += &line(INDENT, Style::new(), &format!("{}, in {place}", goal.description));
+        }
+    }
+    text
+}

@@ -1,0 +1,55 @@
+//! A trace as CSV, which `simulate` reads back.
+
+use super::{SignalRole, Trace, Value};
+use indexmap::IndexMap;
+
+/// Power-up values, if there are any, go in a row for scan 0.
+pub fn write(trace: &Trace) -> String {
+    // An input's column holds its value through the steps that do not give one.
+    let held = |role| (role == SignalRole::Input).then(|| "0".to_owned());
+    let mut columns: IndexMap<_, _> = trace.signals.iter().map(|signal| (&*signal.name, held(signal.role))).collect();
+    trace.start.keys().for_each(|name| _ = columns.entry(name).or_default());
+
+    let names: Vec<_> = columns.keys().copied().collect();
+    let start = (!trace.start.is_empty()).then_some((0, &trace.start));
+    let steps = start.into_iter().chain(trace.steps.iter().map(|step| (step.scan, &step.values)));
+    let rows = steps.map(|(scan, values)| {
+        let cells = columns.iter_mut().map(|(name, held)| {
+            let cell = values.get(*name).map(Value::to_string).or_else(|| held.clone());
+            if held.is_some() {
+                held.clone_from(&cell);
+            }
+            cell.unwrap_or_default()
+        });
+        (scan, cells.collect())
+    });
+    table(&names, rows)
+}
+
+/// The header, then each scan with its cells.
+pub fn table(names: &[impl AsRef<str>], rows: impl IntoIterator<Item = (u64, Vec<String>)>) -> String {
+    let mut bytes = Vec::new();
+    let mut writer = csv::Writer::from_writer(&mut bytes);
+    let header = names.iter().map(|name| as_text(name.as_ref()));
+    // Writing to memory cannot fail.
+    _ = writer.write_record(["scan".to_owned()].into_iter().chain(header));
+    for (scan, cells) in rows {
+        _ = writer.write_record([scan.to_string()].into_iter().chain(cells));
+    }
+    drop(writer);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(name: &str) -> String {
+    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_like_a_formula_stays_text() {
+        let rows = [(1, vec!["-5".into(), "0".into()])];
+        assert_eq!(super::table(&["=cmd()", "m[1,2]"], rows), "scan,'=cmd(),\"m[1,2]\"\n1,-5,0\n");
+    }
+}
