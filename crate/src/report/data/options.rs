@@ -64,6 +64,7 @@ impl Default for Options {
 #[apply(plain_data)]
 #[derive(Copy, Eq)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 pub enum Engine {
     /// All of the others in turn, deepening until the timeout.
     Auto,
@@ -84,6 +85,7 @@ pub enum Engine {
 #[apply(plain_data)]
 #[derive(Copy, Eq)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 pub enum Runtime {
     Iec,
     /// What OpenPLC v3 and Beremiz compile.
@@ -101,6 +103,7 @@ impl Runtime {
 #[apply(plain_data)]
 #[derive(Copy, Eq)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 pub enum Technique {
     MergeLatches,
     NarrowClocks,
