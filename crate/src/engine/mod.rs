@@ -1,1 +1,101 @@
-//! Algorithms that decide whether a circuit output can ever be true.
+//! Decides whether a signal of a circuit can ever be true. Engines know nothing of ladder, and confirm nothing.
+
+mod abstraction;
+mod bmc;
+mod certificate;
+mod correspondence;
+mod induction;
+mod justify;
+mod leap;
+mod localisation;
+mod paths;
+mod pdr;
+mod portfolio;
+mod random_inputs;
+mod run;
+mod simplify;
+mod simulation;
+mod simulator;
+mod unroller;
+mod words;
+
+pub use bmc::Bmc;
+pub use certificate::{Atom, Certificate, Predicate};
+pub use induction::Induction;
+pub use leap::Walk;
+pub use paths::Paths;
+pub use pdr::Pdr;
+pub use portfolio::{Portfolio, Techniques};
+pub use run::{Inputs, Run};
+pub use simplify::Simplify;
+pub use simulation::Simulation;
+pub use simulator::Simulator;
+pub use unroller::Unroller;
+
+use crate::circuit::reduce::{Origins, Projection};
+use crate::circuit::{Circuit, Lit};
+use crate::sat::Budget;
+use std::rc::Rc;
+
+/// Can `bad` be true in some scan of some run?
+#[derive(Clone)]
+pub struct Problem {
+    pub circuit: Rc<Circuit>,
+    pub bad: Lit,
+    /// True in every scan of every real run. An engine may use it or not.
+    pub known: Lit,
+}
+
+impl Problem {
+    /// The first root is `bad`, and the others are known to be false.
+    pub fn of(projection: Projection) -> (Self, Origins) {
+        let Projection { mut circuit, roots, origins } = projection;
+        let known = circuit.aig.all(roots.iter().skip(1).map(|&never| !never));
+        (Self { circuit: Rc::new(circuit), bad: roots.first().copied().unwrap_or(Lit::FALSE), known }, origins)
+    }
+
+    pub fn size(&self) -> usize {
+        self.circuit.aig.nodes().len()
+    }
+}
+
+pub enum Progress {
+    /// Call again.
+    Paused,
+    /// `bad` is true in the last scan of the run.
+    Reached {
+        run: Run,
+        engine: &'static str,
+    },
+    Proved {
+        certificate: Certificate,
+        engine: &'static str,
+    },
+    /// It has reached its bound, or has nothing more to try.
+    Exhausted,
+}
+
+impl Progress {
+    /// The same answer, for the circuit that this one was projected from.
+    pub fn lift(self, origins: &Origins, parent: &Circuit) -> Self {
+        match self {
+            Self::Reached { run, engine } => Self::Reached { run: run.lift(origins, parent), engine },
+            Self::Proved { certificate, engine } => Self::Proved { certificate: certificate.lift(origins), engine },
+            other => other,
+        }
+    }
+}
+
+/// A search that can be put down and taken up again.
+pub trait Checker {
+    /// Works until it has an answer or the budget is spent. Only `Paused` invites another call.
+    fn work(&mut self, budget: &mut Budget) -> Progress;
+
+    /// No run of up to this many scans is bad.
+    fn depth(&self) -> u64 {
+        0
+    }
+
+    /// A rough count of the bytes that it holds.
+    fn memory(&self) -> usize;
+}

@@ -1,0 +1,133 @@
+//! Copies the cone of influence of some signals, replacing or freeing nodes on the way.
+
+use crate::circuit::{Circuit, Lit, Node, Register, RegisterKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Keep,
+    /// Becomes an input, which adds runs and loses none.
+    Free,
+    /// By a constant or an earlier node.
+    Replace(Lit),
+}
+
+/// What each part of a projection was in the circuit that it was taken from.
+#[derive(Clone, Debug, Default)]
+pub struct Origins {
+    pub latches: Vec<Lit>,
+    /// Inputs, and the nodes that were freed.
+    pub inputs: Vec<Lit>,
+    pub registers: Vec<usize>,
+    /// The node of each latch in the projection, in rising order.
+    latch_nodes: Vec<usize>,
+}
+
+impl Origins {
+    /// For a latch or its negation. A constant stays as it is.
+    pub fn of_latch(&self, latch: Lit) -> Lit {
+        let index = self.latch_nodes.binary_search(&latch.node());
+        index.map_or(latch, |index| self.latches[index].negated_if(latch.is_negated()))
+    }
+}
+
+pub struct Projection {
+    pub circuit: Circuit,
+    pub roots: Vec<Lit>,
+    pub origins: Origins,
+}
+
+/// For each node, whether the roots depend on it in any scan.
+pub fn cone(circuit: &Circuit, roots: &[Lit], fate: impl Fn(usize) -> Fate) -> Vec<bool> {
+    let nodes = circuit.aig.nodes();
+    let mut inside = vec![false; nodes.len()];
+    let mut pending = roots.to_vec();
+    while let Some(lit) = pending.pop() {
+        if std::mem::replace(&mut inside[lit.node()], true) {
+            continue;
+        }
+        match (fate(lit.node()), nodes[lit.node()]) {
+            (Fate::Replace(other), _) => pending.push(other),
+            (Fate::Keep, Node::And(a, b)) => pending.extend([a, b]),
+            (Fate::Keep, Node::Latch(index)) => pending.push(circuit.latches[index as usize].next),
+            _ => {}
+        }
+    }
+    inside
+}
+
+pub fn project(source: &Circuit, roots: &[Lit], fate: impl Fn(usize) -> Fate) -> Projection {
+    let inside = cone(source, roots, &fate);
+    let (mut circuit, mut origins) = (Circuit::default(), Origins::default());
+    let mut images = Images(vec![None; inside.len()]);
+    images.0[0] = Some(Lit::FALSE);
+    for (node, &kind) in source.aig.nodes().iter().enumerate().skip(1) {
+        images.0[node] = match (fate(node), kind) {
+            (Fate::Replace(other), _) => images.get(other),
+            _ if !inside[node] => None,
+            (Fate::Keep, Node::And(a, b)) => Some(circuit.aig.and(images.of(a), images.of(b))),
+            (Fate::Keep, Node::Latch(index)) => {
+                origins.latches.push(Lit::of_node(node));
+                origins.latch_nodes.push(circuit.aig.nodes().len());
+                Some(circuit.add_latch(source.latches[index as usize].initial))
+            }
+            _ => {
+                origins.inputs.push(Lit::of_node(node));
+                Some(circuit.add_input())
+            }
+        };
+    }
+    for (latch, &origin) in circuit.latches.iter_mut().zip(&origins.latches) {
+        if let Some(index) = source.latch_index(origin) {
+            latch.next = images.of(source.latches[index].next);
+        }
+    }
+    (origins.registers, circuit.registers) = registers(source, &circuit, &images).into_iter().unzip();
+    circuit.ports = source.ports.iter().filter_map(|port| images.port(port)).collect();
+    circuit.branches = source.branches.iter().filter_map(|&branch| images.get(branch)).collect();
+    Projection { circuit, roots: roots.iter().map(|&root| images.of(root)).collect(), origins }
+}
+
+struct Images(Vec<Option<Lit>>);
+
+impl Images {
+    fn get(&self, lit: Lit) -> Option<Lit> {
+        self.0[lit.node()].map(|image| image.negated_if(lit.is_negated()))
+    }
+
+    /// For a node inside the cone.
+    fn of(&self, lit: Lit) -> Lit {
+        self.get(lit).unwrap_or(Lit::FALSE)
+    }
+
+    fn port(&self, port: &Register) -> Option<Register> {
+        let used = port.bits.iter().any(|&bit| bit.as_constant().is_none() && self.get(bit).is_some());
+        used.then(|| Register { bits: port.bits.iter().map(|&bit| self.of(bit)).collect(), ..port.clone() })
+    }
+}
+
+/// The registers that are still whole, with their old indices. No two clocks or counters share a latch.
+fn registers(source: &Circuit, circuit: &Circuit, images: &Images) -> Vec<(usize, Register)> {
+    let mut kept: Vec<(usize, Register)> = Vec::new();
+    let mut by_bits: FxHashMap<Vec<Lit>, usize> = FxHashMap::default();
+    let mut counting = FxHashSet::default();
+    for (index, register) in source.registers.iter().enumerate() {
+        let Some(bits) = register.bits.iter().map(|&bit| images.get(bit)).collect::<Option<Vec<_>>>() else { continue };
+        let varying: Vec<Lit> = bits.iter().copied().filter(|bit| bit.as_constant().is_none()).collect();
+        if varying.is_empty() || varying.iter().any(|&bit| circuit.latch_index(bit).is_none()) {
+            continue;
+        }
+        if let Some(&twin) = by_bits.get(&bits) {
+            let thresholds = &mut kept[twin].1.thresholds;
+            thresholds.extend(&register.thresholds);
+            thresholds.sort_unstable();
+            thresholds.dedup();
+            continue;
+        }
+        let counts = register.kind != RegisterKind::Data && varying.iter().all(|bit| counting.insert(bit.node()));
+        let kind = if counts { register.kind } else { RegisterKind::Data };
+        by_bits.insert(bits.clone(), kept.len());
+        kept.push((index, Register { bits, kind, ..register.clone() }));
+    }
+    kept
+}

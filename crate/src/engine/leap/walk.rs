@@ -1,0 +1,172 @@
+//! One run of a circuit, made a scan or a leap at a time.
+
+use crate::circuit::{Circuit, Lit};
+use crate::engine::words::{counting, latches_of, read, write};
+use crate::engine::{Inputs, Run, Simulator};
+use crate::sat::Budget;
+use std::rc::Rc;
+
+/// Over a year, at 10 ms a scan.
+const MOST_SCANS: u64 = 1 << 32;
+/// A cycle of several inputs is recorded scan by scan.
+const MOST_HOLDS: usize = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stride {
+    /// The last scan was bad.
+    Bad,
+    /// The state is as it was, or the run may grow no longer.
+    Still,
+    Stepped,
+    /// These registers advanced, by so much in each cycle.
+    Leapt(Vec<(usize, i128)>),
+}
+
+pub struct Walk {
+    circuit: Rc<Circuit>,
+    bad: Lit,
+    simulator: Simulator,
+    counts: Vec<bool>,
+    pub state: Vec<bool>,
+    pub run: Run,
+    scans: u64,
+    may_leap: bool,
+}
+
+impl Walk {
+    /// Starts where `start` does.
+    pub fn new(circuit: &Rc<Circuit>, bad: Lit, start: &Run) -> Self {
+        Self {
+            circuit: Rc::clone(circuit),
+            bad,
+            simulator: Simulator::new(circuit),
+            counts: latches_of(circuit, counting(circuit)),
+            state: start.first_state(circuit),
+            run: Run { start: start.start.clone(), ..Run::default() },
+            scans: 0,
+            may_leap: true,
+        }
+    }
+
+    pub fn leaping(self, may_leap: bool) -> Self {
+        Self { may_leap, ..self }
+    }
+
+    pub fn scans(&self) -> u64 {
+        self.scans
+    }
+
+    /// The signals of the last scan that was stepped.
+    pub fn last_scan(&self) -> &Simulator {
+        &self.simulator
+    }
+
+    /// Runs one scan, and gives whether it was bad.
+    pub fn step(&mut self, inputs: &Inputs, budget: &mut Budget) -> bool {
+        self.state = self.simulator.step(&self.state, inputs, budget);
+        self.run.hold(inputs, 1);
+        self.scans += 1;
+        self.simulator.holds(self.bad)
+    }
+
+    /// Runs a cycle of inputs once. If that only advanced clocks and counters, leaps on as [`Self::leap`] does.
+    pub fn stride(
+        &mut self,
+        cycle: &[Inputs],
+        arrived: &mut dyn FnMut(&[bool], &mut Budget) -> bool,
+        budget: &mut Budget,
+    ) -> Stride {
+        if self.scans >= MOST_SCANS || self.run.holds.len() >= MOST_HOLDS {
+            return Stride::Still;
+        }
+        let before = self.state.clone();
+        if cycle.iter().any(|inputs| self.step(inputs, budget)) {
+            return Stride::Bad;
+        }
+        self.leap(&before, cycle, u64::MAX, arrived, budget)
+    }
+
+    /// After a cycle that led from `before` to the present state, repeats it up to `most` times, for as long as it has
+    /// the same effect. It stops short of every threshold, and at the first state of which `arrived` holds.
+    pub fn leap(
+        &mut self,
+        before: &[bool],
+        cycle: &[Inputs],
+        most: u64,
+        arrived: &mut dyn FnMut(&[bool], &mut Budget) -> bool,
+        budget: &mut Budget,
+    ) -> Stride {
+        budget.spend_on(before.len() + 20, 8);
+        if before == self.state {
+            return Stride::Still;
+        }
+        if !self.may_leap || (0..before.len()).any(|latch| before[latch] != self.state[latch] && !self.counts[latch]) {
+            return Stride::Stepped;
+        }
+        let circuit = Rc::clone(&self.circuit);
+        let movement = |register| (register, read(&circuit, register, &self.state) - read(&circuit, register, before));
+        let moves: Vec<(usize, i128)> = counting(&circuit).map(movement).filter(|&(_, delta)| delta != 0).collect();
+        let room = if cycle.len() == 1 { MOST_SCANS } else { (MOST_HOLDS / cycle.len()) as u64 };
+        let limit = moves.iter().map(|&(register, delta)| self.clear_cycles(register, delta)).fold(most.min(room), u64::min);
+
+        let here = self.state.clone();
+        let after = |cycles: u64| {
+            let mut state = here.clone();
+            for &(register, delta) in &moves {
+                write(&circuit, register, &mut state, read(&circuit, register, &here) + delta * i128::from(cycles));
+            }
+            state
+        };
+        let cycles = last_that_holds(limit, |cycles| {
+            let mut state = after(cycles - 1);
+            let quiet = !arrived(&state, budget)
+                && cycle.iter().all(|inputs| {
+                    state = self.simulator.step(&state, inputs, budget);
+                    !self.simulator.holds(self.bad)
+                });
+            quiet && state == after(cycles)
+        });
+        if cycles == 0 {
+            return Stride::Stepped;
+        }
+        match cycle {
+            [inputs] => self.run.hold(inputs, cycles),
+            _ => (0..cycles).flat_map(|_| cycle).for_each(|inputs| self.run.hold(inputs, 1)),
+        }
+        (self.state, self.run.has_leaps) = (after(cycles), true);
+        self.scans += cycles * cycle.len() as u64;
+        Stride::Leapt(moves)
+    }
+
+    /// How often a register can move by `delta` and stay short of its next threshold and of the end of its range.
+    fn clear_cycles(&self, index: usize, delta: i128) -> u64 {
+        let register = &self.circuit.registers[index];
+        let value = read(&self.circuit, index, &self.state);
+        let range = 1i128 << register.bits.len();
+        let least = if register.signed { -range / 2 } else { 0 };
+        // A threshold that the last cycle crossed shows only in this one.
+        let (below, above) = register.thresholds.split_at(register.thresholds.partition_point(|&at| at <= value - delta));
+        let distance = if delta > 0 {
+            above.first().map_or(least + range, |&at| at.min(least + range)) - 1 - value
+        } else {
+            value - below.last().map_or(least, |&at| at.max(least))
+        };
+        u64::try_from((distance / delta.abs()).max(0)).unwrap_or(u64::MAX)
+    }
+}
+
+/// The largest number from 1 to `limit` that passes a test which, once failed, stays failed. Zero if there is none.
+fn last_that_holds(limit: u64, mut test: impl FnMut(u64) -> bool) -> u64 {
+    if limit == 0 || !test(1) {
+        return 0;
+    }
+    if test(limit) {
+        return limit;
+    }
+    let (mut passed, mut failed) = (1, limit);
+    while failed - passed > 1 {
+        let middle = passed + (failed - passed) / 2;
+        *if test(middle) { &mut passed } else { &mut failed } = middle;
+    }
+    passed
+}

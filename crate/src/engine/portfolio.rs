@@ -1,0 +1,168 @@
+//! Shares one thread among the engines that suit a problem.
+
+use super::abstraction::{Abstraction, Planner};
+use super::correspondence::Correspondence;
+use super::leap::{LeapingBmc, Wander};
+use super::localisation::Localisation;
+use super::words::counting;
+use super::{Bmc, Checker, Induction, Pdr, Problem, Progress, Simulation};
+use crate::sat::{Backend, Budget, MILLISECOND, Work};
+
+const SHORTEST_SLICE: Work = MILLISECOND / 10;
+const LONGEST_SLICE: Work = 60 * MILLISECOND;
+/// Past this, choosing every clock's value in every leap costs more than it finds.
+const MOST_LEAPING_REGISTERS: usize = 48;
+/// While the very first question is open, the other engines would only ask it again.
+const FIRST_QUESTION_PRIORITY: Work = 12;
+
+/// Speed-ups that can be turned off, so that tests can show that none changes a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Techniques {
+    /// Constant and equivalent latches.
+    pub merge_latches: bool,
+    /// Clocks count scans in few bits.
+    pub narrow_clocks: bool,
+    pub abstraction: bool,
+    pub leaps: bool,
+    /// A proved target helps with the others.
+    pub lemmas: bool,
+}
+
+impl Default for Techniques {
+    fn default() -> Self {
+        Self { merge_latches: true, narrow_clocks: true, abstraction: true, leaps: true, lemmas: true }
+    }
+}
+
+struct Member {
+    /// Most problems are decided before most engines are built.
+    build: Option<Box<dyn FnOnce() -> Box<dyn Checker>>>,
+    checker: Option<Box<dyn Checker>>,
+    share: Work,
+    spent: Work,
+    /// The member with the least goes next. It grows as work is spent, the slower for a larger share.
+    turn: Work,
+}
+
+pub struct Portfolio {
+    problem: Problem,
+    members: Vec<Member>,
+    depth: u64,
+}
+
+impl Portfolio {
+    /// One engine alone.
+    pub fn of(problem: &Problem, checker: impl Checker + 'static) -> Self {
+        let mut portfolio = Self::empty(problem);
+        portfolio.add(0, 1, |_| checker);
+        portfolio
+    }
+
+    /// Every engine that may help.
+    pub fn auto(problem: &Problem, techniques: Techniques) -> Self {
+        let mut portfolio = Self::for_merged(problem, techniques);
+        if techniques.merge_latches && !problem.circuit.latches.is_empty() {
+            portfolio.add(6, 3, move |problem| Correspondence::new(problem, techniques));
+        }
+        portfolio
+    }
+
+    pub(super) fn for_merged(problem: &Problem, techniques: Techniques) -> Self {
+        let mut portfolio = Self::empty(problem);
+        portfolio.add(0, 3, |problem| Induction::new(problem, Backend::Batsat, u64::MAX));
+        portfolio.add(1, 1, Simulation::new);
+        if problem.circuit.latches.is_empty() {
+            return portfolio;
+        }
+        portfolio.add(2, 2, |problem| Bmc::new(problem, Backend::Batsat, u64::MAX));
+        portfolio.add_provers(techniques);
+        let registers = counting(&problem.circuit).count();
+        if techniques.leaps && registers > 0 {
+            portfolio.add(6, 1, Wander::new);
+        }
+        if techniques.leaps && (1..=MOST_LEAPING_REGISTERS).contains(&registers) {
+            portfolio.add(10, 2, LeapingBmc::new);
+        }
+        if techniques.abstraction && Abstraction::suits(problem) {
+            portfolio.add(1, 5, move |problem| Abstraction::new(problem, Planner::Bmc, techniques.leaps));
+        }
+        if techniques.abstraction && Localisation::suits(problem) {
+            portfolio.add(0, 3, move |problem| Localisation::new(problem, techniques));
+        }
+        portfolio
+    }
+
+    pub(super) fn for_window(problem: &Problem, techniques: Techniques) -> Self {
+        let mut portfolio = Self::empty(problem);
+        portfolio.add(0, 1, |problem| Induction::new(problem, Backend::Batsat, 8).without_simple_paths());
+        portfolio.add_provers(techniques);
+        portfolio
+    }
+
+    fn empty(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), members: Vec::new(), depth: 0 }
+    }
+
+    fn add_provers(&mut self, techniques: Techniques) {
+        self.add(2, 3, Pdr::new);
+        if techniques.abstraction && Abstraction::suits(&self.problem) {
+            self.add(1, 5, move |problem| Abstraction::new(problem, Planner::Pdr, techniques.leaps));
+        }
+    }
+
+    /// Adds an engine that starts when the others have had time to read the circuit `delay` times.
+    pub fn add<C: Checker + 'static>(&mut self, delay: Work, share: Work, build: impl FnOnce(&Problem) -> C + 'static) {
+        let problem = self.problem.clone();
+        let present = self.members.iter().map(|member| member.turn).min().unwrap_or(0);
+        let turn = present + delay * (SHORTEST_SLICE + problem.size() as Work * 150);
+        let build = Box::new(move || Box::new(build(&problem)) as Box<dyn Checker>);
+        self.members.push(Member { build: Some(build), checker: None, share, spent: 0, turn });
+    }
+
+    /// Drops the engine that holds most memory.
+    pub fn shed(&mut self) {
+        let memory = |at: &usize| self.members[*at].checker.as_ref().map_or(0, |checker| checker.memory());
+        if let Some(largest) = (0..self.members.len()).max_by_key(memory) {
+            self.members.remove(largest);
+        }
+    }
+}
+
+impl Checker for Portfolio {
+    /// After an answer it may be called again, and goes on with the other engines.
+    fn work(&mut self, budget: &mut Budget) -> Progress {
+        while !budget.is_spent() && !budget.deadline.has_passed() {
+            let Some((index, member)) = self.members.iter_mut().enumerate().min_by_key(|(_, member)| member.turn) else {
+                return Progress::Exhausted;
+            };
+            let before = budget.spent();
+            if let Some(build) = member.build.take() {
+                budget.spend_on(self.problem.size(), 30);
+                member.checker = Some(build());
+            }
+            let Some(checker) = &mut member.checker else { return Progress::Exhausted };
+            let slice = (member.spent / 4).clamp(SHORTEST_SLICE, LONGEST_SLICE);
+            let progress = budget.lend(slice, |slice| checker.work(slice));
+            self.depth = self.depth.max(checker.depth());
+
+            let spent = budget.spent() - before + 1;
+            let share = member.share * if index == 0 && self.depth == 0 { FIRST_QUESTION_PRIORITY } else { 1 };
+            (member.spent, member.turn) = (member.spent + spent, member.turn + spent.div_ceil(share));
+            if !matches!(progress, Progress::Paused) {
+                self.members.remove(index);
+            }
+            if !matches!(progress, Progress::Paused | Progress::Exhausted) {
+                return progress;
+            }
+        }
+        if self.members.is_empty() { Progress::Exhausted } else { Progress::Paused }
+    }
+
+    fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    fn memory(&self) -> usize {
+        self.members.iter().flat_map(|member| &member.checker).map(|checker| checker.memory()).sum()
+    }
+}

@@ -1,0 +1,185 @@
+//! Lays the scans of a circuit side by side in one graph. A gate is built only when it is asked for.
+
+use super::run::{Run, indices_where};
+use super::{Inputs, Predicate};
+use crate::circuit::reduce::Equality;
+use crate::circuit::{Aig, Circuit, Lit, Node};
+use crate::sat::{Backend, Budget, GateSolver};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+const BYTES_OF_A_GATE: usize = 40;
+const BYTES_OF_A_VARIABLE: usize = 320;
+
+pub struct Unroller {
+    circuit: Rc<Circuit>,
+    /// Each latch's value before the first scan, if it has one.
+    start: Vec<Option<bool>>,
+    aliases: FxHashMap<usize, Lit>,
+    /// For each scan, the image of each node.
+    scans: Vec<Vec<Option<Lit>>>,
+    /// It has no latches.
+    graph: Circuit,
+    backend: Backend,
+    /// Made by the first question that constant folding does not answer.
+    solver: Option<GateSolver>,
+    unpaid_visits: usize,
+}
+
+impl Unroller {
+    pub fn new(circuit: &Rc<Circuit>, start: Vec<Option<bool>>, backend: Backend) -> Self {
+        Self {
+            circuit: Rc::clone(circuit),
+            start,
+            aliases: FxHashMap::default(),
+            scans: Vec::new(),
+            graph: Circuit::default(),
+            backend,
+            solver: None,
+            unpaid_visits: 0,
+        }
+    }
+
+    pub fn from_power_up(circuit: &Rc<Circuit>, backend: Backend) -> Self {
+        Self::new(circuit, circuit.latches.iter().map(|latch| latch.initial).collect(), backend)
+    }
+
+    pub fn from_any_state(circuit: &Rc<Circuit>, backend: Backend) -> Self {
+        Self::new(circuit, vec![None; circuit.latches.len()], backend)
+    }
+
+    /// Takes these to hold at the start of every scan.
+    pub fn assuming<'a>(mut self, equalities: impl IntoIterator<Item = &'a Equality>) -> Self {
+        self.aliases.extend(equalities.into_iter().map(|equality| (equality.latch.node(), equality.value)));
+        self
+    }
+
+    pub fn aig(&mut self) -> &mut Aig {
+        &mut self.graph.aig
+    }
+
+    fn built(&self, scan: usize, lit: Lit) -> Option<Lit> {
+        Some(self.scans.get(scan)?[lit.node()]?.negated_if(lit.is_negated()))
+    }
+
+    /// A signal in a scan, counted from zero. A latch is read at the start of the scan.
+    pub fn at(&mut self, scan: usize, lit: Lit) -> Lit {
+        while self.scans.len() <= scan {
+            self.scans.push(vec![None; self.circuit.aig.nodes().len()]);
+            self.unpaid_visits += self.circuit.aig.nodes().len() / 16 + 8;
+        }
+        let mut pending = Vec::new();
+        loop {
+            if let Some(image) = self.built(scan, lit) {
+                return image;
+            }
+            let (scan, node) = pending.pop().unwrap_or((scan, lit.node()));
+            self.unpaid_visits += 1;
+            match self.build(scan, node) {
+                Ok(image) => self.scans[scan][node] = Some(image),
+                Err(operand) => pending.extend([(scan, node), operand]),
+            }
+        }
+    }
+
+    /// Gives a node's image, or names an operand that must be built first.
+    fn build(&mut self, scan: usize, node: usize) -> Result<Lit, (usize, usize)> {
+        let operand = |scan, lit: Lit| self.built(scan, lit).ok_or((scan, lit.node()));
+        match self.circuit.aig.nodes()[node] {
+            Node::False => Ok(Lit::FALSE),
+            Node::Input(_) => Ok(self.graph.add_input()),
+            Node::Latch(index) => match self.aliases.get(&node) {
+                Some(&value) => operand(scan, value),
+                None if scan > 0 => operand(scan - 1, self.circuit.latches[index as usize].next),
+                None => Ok(self.start[index as usize].map_or_else(|| self.graph.add_input(), Lit::constant)),
+            },
+            Node::And(a, b) => match operand(scan, a)? {
+                Lit::FALSE => Ok(Lit::FALSE),
+                a => operand(scan, b).map(|b| self.graph.aig.and(a, b)),
+            },
+        }
+    }
+
+    pub fn predicate(&mut self, scan: usize, predicate: &Predicate) -> Lit {
+        let circuit = Rc::clone(&self.circuit);
+        let registers = [Some(predicate.left), predicate.right].into_iter().flatten();
+        let bits = registers.filter_map(|index| circuit.registers.get(index)).flat_map(|register| &register.bits);
+        let images: FxHashMap<Lit, Lit> = bits.map(|&bit| (bit, self.at(scan, bit))).collect();
+        predicate.build(&circuit, &mut self.graph, |bit| images[&bit])
+    }
+
+    /// Whether any of these latches starts the two scans differently.
+    pub fn differ(&mut self, latches: &[Lit], first: usize, second: usize) -> Lit {
+        latches.iter().fold(Lit::FALSE, |so_far, &latch| {
+            let (before, after) = (self.at(first, latch), self.at(second, latch));
+            let changed = self.graph.aig.xor(before, after);
+            self.graph.aig.or(so_far, changed)
+        })
+    }
+
+    /// Whether the first scan leaves any of these equalities false.
+    pub fn breaks(&mut self, equalities: &[Equality]) -> Lit {
+        equalities.iter().fold(Lit::FALSE, |so_far, equality| {
+            let [latch, value] = [equality.latch, equality.value].map(|side| self.at(0, self.circuit.next(side)));
+            let broken = self.graph.aig.xor(latch, value);
+            self.graph.aig.or(so_far, broken)
+        })
+    }
+
+    /// Makes a gate of the graph true in every later question.
+    pub fn require(&mut self, gate: Lit) {
+        if gate != Lit::TRUE {
+            self.solver.get_or_insert_with(|| GateSolver::new(self.backend)).require(&self.graph.aig, gate);
+        }
+    }
+
+    /// Whether these gates of the graph can all be true. None if the budget ran out: ask again to go on.
+    pub fn can_hold(&mut self, gates: &[Lit], budget: &mut Budget) -> Option<bool> {
+        budget.spend_on(std::mem::take(&mut self.unpaid_visits) + 1, 40);
+        if gates.contains(&Lit::FALSE) {
+            return Some(false);
+        }
+        if self.solver.is_none() && gates.iter().all(|&gate| gate == Lit::TRUE) {
+            return Some(true);
+        }
+        self.solver.get_or_insert_with(|| GateSolver::new(self.backend)).can_hold(&self.graph.aig, gates, budget)
+    }
+
+    /// In the last solution. False for a signal that had no part in the question.
+    pub fn value(&self, scan: usize, lit: Lit) -> bool {
+        self.built(scan, lit).is_some_and(|image| match &self.solver {
+            Some(solver) => solver.value(image),
+            None => image.is_negated(),
+        })
+    }
+
+    pub fn inputs(&self, scan: usize) -> Inputs {
+        indices_where(&self.circuit.inputs, |&input| self.value(scan, input))
+    }
+
+    /// The latches before the first scan, in the last solution.
+    pub fn first_state(&self) -> Vec<bool> {
+        let value = |latch: Lit| {
+            let mut latch = latch;
+            while let Some(&alias) = self.aliases.get(&latch.node()) {
+                latch = alias.negated_if(latch.is_negated());
+            }
+            self.value(0, Lit::of_node(latch.node())) != latch.is_negated()
+        };
+        let latches = self.circuit.latches.iter().zip(&self.start);
+        latches.map(|(latch, start)| start.unwrap_or_else(|| value(latch.current))).collect()
+    }
+
+    /// The first scans of the last solution.
+    pub fn run(&self, scans: usize) -> Run {
+        let mut run = Run::starting(&self.circuit, |latch| self.value(0, latch));
+        (0..scans).for_each(|scan| run.hold(&self.inputs(scan), 1));
+        run
+    }
+
+    pub fn memory(&self) -> usize {
+        self.scans.len() * self.circuit.aig.nodes().len() * size_of::<Option<Lit>>()
+            + self.graph.aig.nodes().len() * BYTES_OF_A_GATE
+            + self.solver.as_ref().map_or(0, |solver| solver.variables() * BYTES_OF_A_VARIABLE)
+    }
+}
