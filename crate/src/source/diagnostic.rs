@@ -67,6 +67,10 @@ impl Diagnostic {
         Self { hint: Some(hint.into().into()), ..self }
     }
 
+    pub fn maybe_hint(self, hint: Option<String>) -> Self {
+        Self { hint: hint.map(Into::into).or(self.hint), ..self }
+    }
+
     /// Names the unit and network, unless they are named already.
     pub fn within(self, unit: &str, network: Option<u32>) -> Self {
         Self { unit: self.unit.or_else(|| Some(unit.into())), network: self.network.or(network), ..self }

@@ -6,9 +6,11 @@ mod diagnostic;
 mod excerpt;
 mod file;
 mod location;
+mod suggest;
 
 pub(crate) use data::{apply, plain_data};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use excerpt::Excerpt;
 pub use file::{FileId, Position, SourceFile, Span};
 pub use location::{Location, TextRange};
+pub use suggest::did_you_mean;

@@ -202,3 +202,132 @@ pub struct For {
     pub by: Option<Expr>,
     pub body: Vec<Stmt>,
 }
+
+impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Self {
+        Self { kind, span }
+    }
+
+    pub fn name(text: impl Into<String>, span: Span) -> Self {
+        Self::new(ExprKind::Name(Name::new(text, span)), span)
+    }
+
+    pub fn boolean(value: bool, span: Span) -> Self {
+        Self::new(ExprKind::Literal(Literal::Bool(value)), span)
+    }
+
+    pub fn member(self, name: &str) -> Self {
+        let span = self.span;
+        Self::new(ExprKind::Member(Box::new(self), Name::new(name, span)), span)
+    }
+
+    pub fn binary(self, op: BinaryOp, right: Self) -> Self {
+        let span = self.span.to(right.span);
+        Self::new(ExprKind::Binary(op, Box::new(self), Box::new(right)), span)
+    }
+
+    pub fn and(self, right: Self) -> Self {
+        self.binary(BinaryOp::And, right)
+    }
+
+    pub fn or(self, right: Self) -> Self {
+        self.binary(BinaryOp::Or, right)
+    }
+
+    pub fn negated_if(self, negate: bool) -> Self {
+        if negate { !self } else { self }
+    }
+
+    /// Joins operands with an associative operator. A long chain is balanced, so that it stays shallow.
+    pub fn chain(op: BinaryOp, mut operands: Vec<Self>) -> Option<Self> {
+        if operands.len() <= 16 {
+            return operands.into_iter().reduce(|left, right| left.binary(op, right));
+        }
+        let right = operands.split_off(operands.len() / 2);
+        Some(Self::chain(op, operands)?.binary(op, Self::chain(op, right)?))
+    }
+
+    pub fn call(function: &str, span: Span, values: impl IntoIterator<Item = Self>) -> Self {
+        let arguments = values.into_iter().map(|value| Argument::In { pin: None, value }).collect();
+        Self::new(ExprKind::Call(Box::new(Call { callee: Self::name(function, span), arguments })), span)
+    }
+
+    /// The expressions directly inside this one, less the name that a call is made by.
+    pub fn operands(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Literal(_) | ExprKind::Name(_) | ExprKind::Address(_) | ExprKind::Unsupported(_) => Vec::new(),
+            ExprKind::Typed(_, inner) | ExprKind::Member(inner, _) | ExprKind::Bit(inner, _) => vec![inner],
+            ExprKind::Unary(_, inner) | ExprKind::Probe { value: inner, .. } => vec![inner],
+            ExprKind::Index(array, indices) => [&**array].into_iter().chain(indices).collect(),
+            ExprKind::Binary(_, left, right) => vec![left, right],
+            ExprKind::Call(call) => call.arguments.iter().map(Argument::expression).collect(),
+        }
+    }
+
+    /// This expression and all inside it, each with how deep it lies.
+    pub fn parts(&self) -> impl Iterator<Item = (&Self, usize)> {
+        let mut pending = vec![(self, 0)];
+        std::iter::from_fn(move || {
+            let (next, depth) = pending.pop()?;
+            pending.extend(next.operands().into_iter().rev().map(|inner| (inner, depth + 1)));
+            Some((next, depth))
+        })
+    }
+
+    /// Whether it names something that could be assigned.
+    pub fn is_variable(&self) -> bool {
+        use ExprKind::*;
+        matches!(self.kind, Name(_) | Address(_) | Member(..) | Bit(..) | Index(..))
+    }
+
+    /// A dotted name, such as `Timer.Q`, as it is written.
+    pub fn path(&self) -> Option<String> {
+        match &self.kind {
+            ExprKind::Name(name) | ExprKind::Address(name) => Some(name.text.clone()),
+            ExprKind::Member(owner, member) => Some(format!("{}.{}", owner.path()?, member.text)),
+            _ => None,
+        }
+    }
+}
+
+impl std::ops::Not for Expr {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        let span = self.span;
+        Self::new(ExprKind::Unary(UnaryOp::Not, Box::new(self)), span)
+    }
+}
+
+impl Argument {
+    pub fn named(pin: &str, value: Expr) -> Self {
+        Self::In { pin: Some(Name::new(pin, value.span)), value }
+    }
+
+    pub fn expression(&self) -> &Expr {
+        let (Self::In { value: expression, .. } | Self::Out { target: expression, .. }) = self;
+        expression
+    }
+}
+
+impl Stmt {
+    pub fn new(kind: StmtKind, span: Span) -> Self {
+        Self { kind, span }
+    }
+
+    pub fn assign(target: Expr, value: Expr, span: Span) -> Self {
+        Self::new(StmtKind::Assign { target, value }, span)
+    }
+
+    pub fn when(condition: Expr, then: Vec<Self>, span: Span) -> Self {
+        Self::new(StmtKind::If { branches: vec![(condition, then)], otherwise: Vec::new() }, span)
+    }
+
+    pub fn define(name: &str, value: Expr, span: Span) -> Self {
+        Self::new(StmtKind::Let { name: Name::new(name, span), value, like: None }, span)
+    }
+
+    pub fn part(part: Part, title: impl Into<String>, body: Vec<Self>, span: Span) -> Self {
+        Self::new(StmtKind::Part { part, title: title.into(), body }, span)
+    }
+}

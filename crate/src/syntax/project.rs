@@ -2,6 +2,7 @@
 
 use super::ast::{Expr, Name, Stmt};
 use super::drawn::Drawing;
+use crate::source::codes::general::UNSUPPORTED;
 use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -122,8 +123,26 @@ pub struct Unit {
     pub actions: Vec<NamedBody>,
     /// Named SFC transitions. Each body assigns its own name.
     pub transitions: Vec<NamedBody>,
+    /// Methods and properties, which are refused where they are used.
+    pub methods: Vec<Name>,
     /// What was wrong with the interface. Reported only if running code reaches the unit.
     pub problems: Vec<Diagnostic>,
+}
+
+impl Unit {
+    pub fn new(name: Name, kind: UnitKind) -> Self {
+        let body = Body { span: name.span, ..Body::default() };
+        let (variables, actions, transitions, methods, problems) = Default::default();
+        Self { name, kind, returns: None, variables, body, actions, transitions, methods, problems }
+    }
+
+    pub fn add_method(&mut self, name: Name) {
+        if name.is("FB_init") || name.is("FB_reinit") {
+            let message = format!("The method {}, which runs at power-up, is not supported.", name.text);
+            self.problems.push(UNSUPPORTED.at(name.span, message));
+        }
+        self.methods.push(name);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -192,6 +211,13 @@ pub struct Task {
     pub priority: u32,
     /// Why the task cannot be modelled, such as an event trigger. Reported only if it runs a program.
     pub problems: Vec<Diagnostic>,
+}
+
+impl Task {
+    pub fn event_driven(&self) -> Diagnostic {
+        let message = format!("The task `{}` runs on an event, which is not supported.", self.name.text);
+        UNSUPPORTED.at(self.name.span, message).hint("Name one program under `top` to verify it alone.")
+    }
 }
 
 #[derive(Clone, Debug)]

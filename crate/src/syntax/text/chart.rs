@@ -1,0 +1,68 @@
+//! Steps and transitions as text.
+
+use super::{Parsed, Parser};
+use crate::source::codes::general::UNSUPPORTED;
+use crate::syntax::ast::Name;
+use crate::syntax::project::{Association, Step, Transition};
+
+impl Parser<'_> {
+    pub(super) fn step(&mut self) -> Parsed<Step> {
+        let initial = self.advance().is("INITIAL_STEP");
+        let name = self.name()?;
+        self.expect(":")?;
+        let mut actions = Vec::new();
+        while !self.at_end() && !self.at_closer() {
+            match self.association() {
+                Ok(association) => actions.push(association),
+                Err(error) => self.recover(error),
+            }
+        }
+        self.expect("END_STEP").map(|()| Step { name, initial, actions })
+    }
+
+    fn association(&mut self) -> Parsed<Association> {
+        let action = self.operand(false)?;
+        self.expect("(")?;
+        let qualifier = self.at_name().then(|| self.advance());
+        let is_timed = qualifier.as_ref().is_some_and(|it| it.key().contains(['L', 'D']));
+        let duration = (is_timed && self.eat(",")).then(|| self.expression()).transpose()?;
+        if self.at(",") {
+            return Err(UNSUPPORTED.at(self.span(), "An action's indicator variable is not supported."));
+        }
+        self.expect(")").and_then(|()| self.expect(";"))?;
+        Ok(Association { action, qualifier, duration })
+    }
+
+    /// With its priority, if it has one.
+    pub(super) fn transition(&mut self) -> Parsed<(Option<u32>, Transition)> {
+        let start = self.advance().span;
+        if !self.at("FROM") && self.at_name() {
+            self.skip();
+        }
+        let mut priority = None;
+        if self.eat("(") {
+            self.expect("PRIORITY").and_then(|()| self.expect(":="))?;
+            priority = Some(self.text(0).parse().map_err(|_| self.expected("a number"))?);
+            self.skip();
+            self.expect(")")?;
+        }
+        let from = self.expect("FROM").and_then(|()| self.steps())?;
+        let to = self.expect("TO").and_then(|()| self.steps())?;
+        if self.at(":") {
+            let refusal = UNSUPPORTED.at(self.span(), "A condition in Instruction List is not supported in a text chart.");
+            return Err(refusal.hint("Write it as `:= condition;`."));
+        }
+        let condition = self.expect(":=").and_then(|()| self.expression())?;
+        self.eat(";");
+        self.expect("END_TRANSITION")?;
+        Ok((priority, Transition { from, to, condition, span: self.since(start) }))
+    }
+
+    fn steps(&mut self) -> Parsed<Vec<Name>> {
+        if !self.eat("(") {
+            return Ok(vec![self.name()?]);
+        }
+        let names = self.list(Self::name)?;
+        self.expect(")").map(|()| names)
+    }
+}

@@ -1,0 +1,178 @@
+//! Expressions, by precedence climbing.
+
+use super::lexer::Kind;
+use super::{Parsed, Parser, duration};
+use crate::source::codes::general::SYNTAX;
+use crate::syntax::ast::*;
+
+impl Parser<'_> {
+    pub fn expression(&mut self) -> Parsed<Expr> {
+        let expression = self.implication()?;
+        match expression.parts().any(|(_, depth)| depth > MAX_DEPTH) {
+            true => Err(self.too_deep(expression.span)),
+            false => Ok(expression),
+        }
+    }
+
+    fn implication(&mut self) -> Parsed<Expr> {
+        self.nested(|parser| {
+            let premise = parser.operation(0)?;
+            if parser.in_property && parser.eat("->") { Ok((!premise).or(parser.implication()?)) } else { Ok(premise) }
+        })
+    }
+
+    fn operator(&self) -> Option<(BinaryOp, u8)> {
+        use BinaryOp::*;
+        const STANDARD: [(&str, BinaryOp, u8); 18] = [
+            ("OR", Or, 1), ("OR_ELSE", OrElse, 1), ("XOR", Xor, 2), ("AND", And, 3), ("&", And, 3),
+            ("AND_THEN", AndThen, 3), ("=", Equal, 4), ("<>", NotEqual, 4), ("<", Less, 5), ("<=", LessOrEqual, 5),
+            (">", Greater, 5), (">=", GreaterOrEqual, 5), ("+", Add, 6), ("-", Subtract, 6), ("*", Multiply, 7),
+            ("/", Divide, 7), ("MOD", Modulo, 7), ("**", Power, 8),
+        ];
+        const OF_C: [(&str, BinaryOp, u8); 5] =
+            [("||", Or, 1), ("&&", And, 3), ("==", Equal, 4), ("!=", NotEqual, 4), ("%", Modulo, 7)];
+        let mut operators = STANDARD.iter().chain(OF_C.iter().filter(|_| self.in_property));
+        operators.find(|(text, ..)| self.at(text)).map(|&(_, op, strength)| (op, strength))
+    }
+
+    /// Takes operators that bind more strongly than `weakest`.
+    fn operation(&mut self, weakest: u8) -> Parsed<Expr> {
+        let mut left = self.unary()?;
+        for _ in 0..MAX_DEPTH {
+            let Some((op, strength)) = self.operator().filter(|&(_, strength)| strength > weakest) else { return Ok(left) };
+            self.skip();
+            left = left.binary(op, self.operation(strength)?);
+            if matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) {
+                let mut operands = vec![left];
+                while self.operator() == Some((op, strength)) {
+                    self.skip();
+                    operands.push(self.operation(strength)?);
+                }
+                left = Expr::chain(op, operands).ok_or_else(|| self.expected("a value"))?;
+            }
+        }
+        Err(self.too_deep(left.span))
+    }
+
+    fn unary(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        let is_named_call = self.sees(1, "(") && self.sees(3, ":=");
+        let op = match self.text(0) {
+            "-" => Some(UnaryOp::Negate),
+            "+" => None,
+            "!" if self.in_property => Some(UnaryOp::Not),
+            _ if self.at("NOT") && !is_named_call => Some(UnaryOp::Not),
+            _ => return self.operand(true),
+        };
+        self.skip();
+        let operand = self.nested(Self::unary)?;
+        let Some(op) = op else { return Ok(operand) };
+        Ok(Expr::new(ExprKind::Unary(op, Box::new(operand)), self.since(start)))
+    }
+
+    /// A literal, which may have a sign, or a variable: what an instruction takes.
+    pub(super) fn simple_operand(&mut self) -> Parsed<Expr> {
+        if self.at_any(&["-", "+"]) { self.unary() } else { self.operand(false) }
+    }
+
+    pub(super) fn operand(&mut self, may_call: bool) -> Parsed<Expr> {
+        let start = self.span();
+        let mut operand = self.primary()?;
+        for _ in 0..MAX_DEPTH {
+            let may_go_on = operand.is_variable() || matches!(operand.kind, ExprKind::Unsupported(_));
+            let kind = match self.text(0) {
+                _ if !may_go_on => return Ok(operand),
+                "." => self.selector(operand)?,
+                "[" => {
+                    self.skip();
+                    let indices = self.list(Self::implication)?;
+                    self.expect("]")?;
+                    ExprKind::Index(Box::new(operand), indices)
+                }
+                "(" if may_call => ExprKind::Call(Box::new(Call { callee: operand, arguments: self.arguments()? })),
+                "^" => {
+                    self.skip();
+                    ExprKind::Unsupported("A pointer".into())
+                }
+                _ => return Ok(operand),
+            };
+            operand = Expr::new(kind, self.since(start));
+        }
+        Err(self.too_deep(start))
+    }
+
+    fn selector(&mut self, owner: Expr) -> Parsed<ExprKind> {
+        self.skip();
+        let is_partial = self.eat("%");
+        if self.kind() == Kind::Word && !is_partial {
+            return Ok(ExprKind::Member(Box::new(owner), self.advance()));
+        }
+        let digits = if is_partial { self.text(0).strip_prefix(['X', 'x']) } else { Some(self.text(0)) };
+        let kind = match digits.map(str::parse) {
+            Some(Ok(bit)) => ExprKind::Bit(Box::new(owner), bit),
+            None if self.kind() == Kind::Word => ExprKind::Unsupported("Access to a byte or word of a variable".into()),
+            _ => return Err(self.expected("a member's name or a bit's number")),
+        };
+        self.skip();
+        Ok(kind)
+    }
+
+    pub(super) fn arguments(&mut self) -> Parsed<Vec<Argument>> {
+        self.expect("(")?;
+        let arguments = self.list(Self::argument)?.into_iter().flatten().collect();
+        self.expect(")")?;
+        Ok(arguments)
+    }
+
+    /// CODESYS lets a pin be named and left empty.
+    fn argument(&mut self) -> Parsed<Option<Argument>> {
+        let negated = self.sees(2, "=>") && self.eat("NOT");
+        let is_output = self.sees(1, "=>");
+        let pin = (self.kind() == Kind::Word && (is_output || self.sees(1, ":="))).then(|| self.advance());
+        if pin.is_some() {
+            self.skip();
+        }
+        if self.at(")") || (pin.is_some() && self.at(",")) {
+            return Ok(None);
+        }
+        let value = self.implication()?;
+        Ok(Some(match pin {
+            Some(pin) if is_output => Argument::Out { pin, target: value, negated },
+            pin => Argument::In { pin, value },
+        }))
+    }
+
+    fn primary(&mut self) -> Parsed<Expr> {
+        let (start, text) = (self.span(), self.text(0));
+        let malformed = |what: &str| SYNTAX.at(start, format!("`{text}` is not a valid {what}."));
+        let kind = match self.kind() {
+            Kind::Integer => ExprKind::Literal(Literal::Integer(integer(text).ok_or_else(|| malformed("integer"))?)),
+            Kind::Real => ExprKind::Literal(Literal::Real(text.replace('_', ""))),
+            Kind::Time => ExprKind::Literal(Literal::Time(duration::loose(text).ok_or_else(|| malformed("time"))?)),
+            Kind::Date => ExprKind::Unsupported("A date or a time of day".into()),
+            Kind::String => ExprKind::Unsupported("A string".into()),
+            Kind::Address => ExprKind::Address(Name::new(text, start)),
+            Kind::Word if self.at_any(&["TRUE", "FALSE"]) => ExprKind::Literal(Literal::Bool(self.at("TRUE"))),
+            Kind::Word if self.sees(1, "#") => {
+                let type_name = self.advance();
+                self.skip();
+                let value = self.nested(Self::simple_operand)?;
+                return Ok(Expr::new(ExprKind::Typed(type_name, Box::new(value)), self.since(start)));
+            }
+            Kind::Word if self.at_name() => ExprKind::Name(Name::new(text, start)),
+            _ if self.eat("(") => {
+                let inner = self.implication()?;
+                self.expect(")")?;
+                return Ok(Expr { span: self.since(start), ..inner });
+            }
+            _ => return Err(self.expected("a value")),
+        };
+        self.skip();
+        Ok(Expr::new(kind, start))
+    }
+}
+
+fn integer(text: &str) -> Option<i128> {
+    let (base, digits) = text.split_once('#').unwrap_or(("10", text));
+    u64::from_str_radix(&digits.replace('_', ""), base.parse().ok()?).ok().map(i128::from)
+}

@@ -1,0 +1,94 @@
+//! Cuts text into tokens. Keywords are words like any other, since most of them may also name a variable.
+
+use logos::{Filter, Lexer, Logos};
+use std::ops::Range;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\r\n\x0C\u{A0}\u{FEFF}]+")]
+pub enum Kind {
+    #[regex(r"[A-Za-z_\u{C0}-\u{1FFF}\u{3040}-\u{D7FF}][A-Za-z0-9_\u{C0}-\u{1FFF}\u{3040}-\u{D7FF}]*")]
+    Word,
+    #[regex(r"[0-9][0-9_]*")]
+    #[regex(r"(2|8|16)#[0-9A-Fa-f_]+")]
+    Integer,
+    #[regex(r"[0-9][0-9_]*\.[0-9][0-9_]*([eE][+-]?[0-9]+)?")]
+    #[regex(r"[0-9][0-9_]*[eE][+-]?[0-9]+")]
+    Real,
+    #[regex(r"(?i-u:T|TIME|LT|LTIME)#[+-]?([0-9A-Za-z_]|\.[0-9])+")]
+    Time,
+    #[regex(r"(?i-u:L?(D|DT|TOD|DATE|DATE_AND_TIME|TIME_OF_DAY))#[0-9]([0-9_]|[-:.][0-9])*")]
+    Date,
+    #[regex(r"'([^'$\n]|\$[^\n])*'")]
+    #[regex(r#""([^"$\n]|\$[^\n])*""#)]
+    String,
+    #[regex(r"%[IQMiqm][XBWDLxbwdl]?([0-9]+(\.[0-9]+)*|\*)")]
+    Address,
+    #[regex(r":=|=>|<=|>=|<>|\*\*|\.\.|==|!=|&&|\|\||->|[-+*/()\[\],;:.=<>&!^#%]")]
+    Symbol,
+    /// `//#ASSERT …` to the end of its line.
+    #[token("//", line_comment)]
+    Assertion,
+    #[token("(*", |lexer| block_comment(lexer, "(*", "*)"))]
+    #[token("/*", |lexer| block_comment(lexer, "/*", "*/"))]
+    OpenComment,
+    /// Braces that may hold code, or choose which code is compiled.
+    #[token("{", pragma)]
+    Foreign,
+    Unknown,
+    End,
+}
+
+pub const ASSERT: &str = "//#ASSERT";
+
+fn line_comment(lexer: &mut Lexer<Kind>) -> Filter<()> {
+    lexer.bump(lexer.remainder().find(['\n', '\r']).unwrap_or(lexer.remainder().len()));
+    let is_assertion = lexer.slice().get(..ASSERT.len()).is_some_and(|start| start.eq_ignore_ascii_case(ASSERT));
+    if is_assertion { Filter::Emit(()) } else { Filter::Skip }
+}
+
+/// Comments nest, as in the third edition of the standard. Only one that never ends is a token.
+fn block_comment(lexer: &mut Lexer<Kind>, open: &str, close: &str) -> Filter<()> {
+    let rest = lexer.remainder().as_bytes();
+    let (mut at, mut depth) = (0, 1usize);
+    while at < rest.len() && depth > 0 {
+        let (opens, closes) = (rest[at..].starts_with(open.as_bytes()), rest[at..].starts_with(close.as_bytes()));
+        depth = depth + usize::from(opens) - usize::from(closes);
+        at += if opens || closes { 2 } else { 1 };
+    }
+    lexer.bump(at);
+    if depth == 0 { Filter::Skip } else { Filter::Emit(()) }
+}
+
+fn pragma(lexer: &mut Lexer<Kind>) -> Filter<()> {
+    const WITHOUT_EFFECT: [&str; 7] = ["attribute", "region", "endregion", "warning", "info", "text", "analysis"];
+    let rest = lexer.remainder();
+    let close = if rest.starts_with('{') { "}}" } else { "}" };
+    let end = rest.find(close).map(|at| at + close.len());
+    lexer.bump(end.unwrap_or(rest.len()));
+    let word = rest.trim_start().split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
+    let is_harmless = end.is_some() && WITHOUT_EFFECT.iter().any(|it| it.eq_ignore_ascii_case(word));
+    if is_harmless { Filter::Skip } else { Filter::Emit(()) }
+}
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub bytes: Range<usize>,
+    pub starts_line: bool,
+}
+
+/// Ends with [`Kind::End`], again and again.
+pub fn tokens(text: &str, within: Range<usize>) -> impl Iterator<Item = Token> {
+    let (offset, text) = (within.start, &text[within]);
+    let mut lexer = Kind::lexer(text);
+    let mut last_end = 0;
+    std::iter::repeat_with(move || {
+        let (kind, bytes) = match lexer.next() {
+            Some(kind) => (kind.unwrap_or(Kind::Unknown), lexer.span()),
+            None => (Kind::End, last_end..last_end),
+        };
+        let starts_line = last_end == 0 || kind == Kind::End || text[last_end..bytes.start].contains(['\n', '\r']);
+        last_end = bytes.end;
+        Token { kind, bytes: offset + bytes.start..offset + bytes.end, starts_line }
+    })
+}

@@ -1,0 +1,182 @@
+//! Structured Text statements.
+
+use super::lexer::{ASSERT, Kind};
+use super::{Parsed, Parser};
+use crate::syntax::ast::*;
+
+impl Parser<'_> {
+    /// Up to a word that closes a body.
+    pub(super) fn statements(&mut self) -> Vec<Stmt> {
+        self.statements_until(|_| false)
+    }
+
+    fn statements_until(&mut self, stop: impl Fn(&Self) -> bool) -> Vec<Stmt> {
+        let mut statements = Vec::new();
+        while !(self.at_end() || self.at_closer() || self.at_any(&["ELSE", "ELSIF", "UNTIL"]) || stop(self)) {
+            if self.at_unit_part() {
+                break;
+            }
+            if !self.eat(";")
+                && let Err(error) = self.nested(|parser| parser.statement(&mut statements))
+            {
+                self.recover(error);
+            }
+        }
+        statements
+    }
+
+    fn statement(&mut self, statements: &mut Vec<Stmt>) -> Parsed<()> {
+        let start = self.span();
+        let kind = match self.text(0).to_ascii_uppercase().as_str() {
+            "IF" => self.if_statement()?,
+            "CASE" => self.case_statement()?,
+            "FOR" => self.for_statement()?,
+            "WHILE" => {
+                self.skip();
+                StmtKind::While { condition: self.heading("DO"), body: self.closed_by("END_WHILE")? }
+            }
+            "REPEAT" => {
+                self.skip();
+                let (body, until) = (self.closed_by("UNTIL")?, self.expression()?);
+                self.eat(";");
+                self.expect("END_REPEAT")?;
+                StmtKind::Repeat { body, until }
+            }
+            "EXIT" => self.keyword_statement(StmtKind::Exit)?,
+            "RETURN" => self.keyword_statement(StmtKind::Return)?,
+            "CONTINUE" if self.sees(1, ";") => self.keyword_statement(StmtKind::Continue)?,
+            "JMP" if self.sees(2, ";") => {
+                self.skip();
+                StmtKind::Jump(self.name()?)
+            }
+            _ if self.kind() == Kind::Assertion => self.assertion()?,
+            _ if self.kind() == Kind::Foreign => {
+                self.skip();
+                StmtKind::Unsupported("Inline C, or a pragma that may change the code,".into())
+            }
+            _ if self.at_name() && self.sees(1, ":") => {
+                let label = self.advance();
+                self.skip();
+                StmtKind::Label(label)
+            }
+            _ => return self.assignment_or_call(statements),
+        };
+        statements.push(Stmt::new(kind, self.since(start)));
+        Ok(())
+    }
+
+    fn keyword_statement(&mut self, kind: StmtKind) -> Parsed<StmtKind> {
+        self.skip();
+        self.expect(";").map(|()| kind)
+    }
+
+    fn assignment_or_call(&mut self, statements: &mut Vec<Stmt>) -> Parsed<()> {
+        let start = self.span();
+        if !self.at_name() && self.kind() != Kind::Address {
+            return Err(self.expected("a statement"));
+        }
+        let first = self.operand(true)?;
+        if let ExprKind::Call(call) = first.kind {
+            statements.push(Stmt::new(StmtKind::Call(*call), first.span));
+        } else if self.at_any(&["S", "R"]) && self.sees(1, "=") {
+            let value = Expr::boolean(self.advance().is("S"), start);
+            self.skip();
+            let (condition, span) = (self.expression()?, self.since(start));
+            statements.push(Stmt::when(condition, vec![Stmt::assign(first, value, span)], span));
+        } else {
+            self.expect(":=").map_err(|error| error.hint("An assignment is written `name := value;`."))?;
+            // CODESYS chains assignments, and runs them from the right.
+            let mut targets = vec![first];
+            let mut value = self.expression()?;
+            while value.is_variable() && self.eat(":=") {
+                targets.push(std::mem::replace(&mut value, self.expression()?));
+            }
+            while let Some(target) = targets.pop() {
+                let next = targets.last().map(|_| target.clone());
+                statements.push(Stmt::assign(target, value, self.since(start)));
+                let Some(next) = next else { break };
+                value = next;
+            }
+        }
+        if let Err(error) = self.expect(";") {
+            // A forgotten semicolon should not hide the next line's errors.
+            if !self.token(0).starts_line {
+                return Err(error);
+            }
+            self.errors.push(error);
+        }
+        Ok(())
+    }
+
+    /// An expression and the word after it. An error in it is noted, so that the body is still read.
+    fn heading(&mut self, word: &str) -> Expr {
+        let start = self.span();
+        self.expression().and_then(|value| self.expect(word).map(|()| value)).unwrap_or_else(|error| {
+            self.errors.push(error);
+            while !(self.at_end() || self.at_closer() || self.eat(word) || self.eat(";")) {
+                self.skip();
+            }
+            Expr::boolean(false, start)
+        })
+    }
+
+    fn closed_by(&mut self, word: &str) -> Parsed<Vec<Stmt>> {
+        let body = self.statements();
+        self.expect(word).map(|()| body)
+    }
+
+    fn otherwise(&mut self, closer: &str) -> Parsed<Vec<Stmt>> {
+        if self.eat("ELSE") { self.closed_by(closer) } else { self.expect(closer).map(|()| Vec::new()) }
+    }
+
+    fn if_statement(&mut self) -> Parsed<StmtKind> {
+        let mut branches = Vec::new();
+        while branches.is_empty() || self.at("ELSIF") {
+            self.skip();
+            branches.push((self.heading("THEN"), self.statements()));
+        }
+        Ok(StmtKind::If { branches, otherwise: self.otherwise("END_IF")? })
+    }
+
+    fn at_case_label(&self) -> bool {
+        let follows = |ahead| [":", ",", ".."].iter().any(|text| self.sees(ahead, text));
+        let is_qualified = self.sees(1, "#") || (self.sees(1, ".") && follows(3));
+        self.kind() == Kind::Integer || self.at_any(&["-", "+"]) || (self.kind() == Kind::Word && (follows(1) || is_qualified))
+    }
+
+    fn case_statement(&mut self) -> Parsed<StmtKind> {
+        self.skip();
+        let selector = self.heading("OF");
+        let mut arms = Vec::new();
+        while self.at_case_label() && !self.at_end() {
+            let labels = self.list(|parser| {
+                let first = parser.expression()?;
+                Ok((first, parser.eat("..").then(|| parser.expression()).transpose()?))
+            })?;
+            self.expect(":")?;
+            arms.push(CaseArm { labels, body: self.statements_until(Self::at_case_label) });
+        }
+        Ok(StmtKind::Case { selector, arms, otherwise: self.otherwise("END_CASE")? })
+    }
+
+    fn for_statement(&mut self) -> Parsed<StmtKind> {
+        self.skip();
+        let counter = self.operand(false)?;
+        self.expect(":=")?;
+        let (from, to) = (self.heading("TO"), self.expression()?);
+        let by = self.eat("BY").then(|| self.expression()).transpose()?;
+        self.expect("DO")?;
+        Ok(StmtKind::For(Box::new(For { counter, from, to, by, body: self.closed_by("END_FOR")? })))
+    }
+
+    fn assertion(&mut self) -> Parsed<StmtKind> {
+        let bytes = self.token(0).bytes.clone();
+        self.skip();
+        Parser::within(self.source, bytes.start + ASSERT.len()..bytes.end, true).whole(|parser| {
+            let condition = parser.expression()?;
+            let name = parser.eat(":").then(|| parser.name()).transpose()?;
+            parser.eat(";");
+            Ok(StmtKind::Assert { condition, name })
+        })
+    }
+}
