@@ -3,6 +3,8 @@
 mod aig;
 pub mod encode;
 mod model;
+pub mod reduce;
+pub mod words;
 
 pub use aig::{Aig, Lit, Node};
 pub use model::{Circuit, Latch, Register, RegisterKind};

@@ -67,6 +67,11 @@ impl Circuit {
         }
     }
 
+    /// For a latch or its negation, its value at the end of the scan. A constant stays as it is.
+    pub fn next(&self, lit: Lit) -> Lit {
+        self.latch_index(lit).map_or(lit, |index| self.latches[index].next.negated_if(lit.is_negated()))
+    }
+
     pub fn set_next(&mut self, latch: Lit, next: Lit) {
         if let Some(index) = self.latch_index(latch) {
             self.latches[index].next = next;

@@ -1,6 +1,6 @@
 //! A proof as plain data.
 
-use super::words::{at_least, difference, extend};
+use crate::circuit::words::{at_least, difference, extend};
 use crate::circuit::reduce::{Equality, Origins};
 use crate::circuit::{Circuit, Lit};
 

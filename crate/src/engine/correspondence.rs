@@ -1,7 +1,7 @@
 //! Finds latches that always agree though their logic differs, merges them, and searches what is left.
 
 use super::random_inputs::RandomInputs;
-use super::words::holds_in;
+use super::registers::{holds_in};
 use super::{Checker, Portfolio, Problem, Progress, Simulator, Techniques, Unroller};
 use crate::circuit::Lit;
 use crate::circuit::reduce::{Classes, Origins, merge};

@@ -17,7 +17,7 @@ mod simplify;
 mod simulation;
 mod simulator;
 mod unroller;
-mod words;
+mod registers;
 
 pub use bmc::Bmc;
 pub use certificate::{Atom, Certificate, Predicate};

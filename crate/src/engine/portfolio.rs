@@ -4,7 +4,7 @@ use super::abstraction::{Abstraction, Planner};
 use super::correspondence::Correspondence;
 use super::leap::{LeapingBmc, Wander};
 use super::localisation::Localisation;
-use super::words::counting;
+use super::registers::{counting};
 use super::{Bmc, Checker, Induction, Pdr, Problem, Progress, Simulation};
 use crate::sat::{Backend, Budget, MILLISECOND, Work};
 

@@ -1,7 +1,7 @@
 //! What lowering is told, and what it gives back.
 
-use crate::scan::{Expr, FlagId, OriginId, Runtime, ScanBody, Storage, Type, VarId};
-use crate::source::{Diagnostics, Span};
+use crate::scan::{FlagId, Runtime, ScanBody, VarId};
+use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
 /// What the property file and the options say of the world around the program.
@@ -19,6 +19,8 @@ pub struct Environment {
     /// A variable, and the constant that it holds at the start of every scan.
     pub fixed: Vec<(ast::Expr, ast::Expr)>,
     pub warm_restart: bool,
+    /// Whether `//#ASSERT` comments count.
+    pub assertions: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,26 +59,17 @@ pub struct Assertion {
     pub reached: FlagId,
 }
 
-/// A call of a stub.
-#[derive(Clone, Debug)]
-pub struct StubCall {
-    pub name: String,
-    pub origin: OriginId,
-    /// The inputs that its `Havoc` statements read.
-    pub sources: Vec<VarId>,
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Lowered {
     pub body: ScanBody,
     pub runtime: Runtime,
     /// Every variable in `Storage::Input`, in rising order.
     pub inputs: Vec<(VarId, InputReason)>,
-    pub parameters: Vec<VarId>,
     pub fixed: Vec<VarId>,
-    pub stub_calls: Vec<StubCall>,
-    /// Sentences for the report: the period, a cold start, stubs and so on.
-    pub assumptions: Vec<String>,
+    /// By variable, whether some statement of the program assigns it.
+    pub written: Vec<bool>,
+    /// For the report, each a kind and a sentence: the period, a cold start, stubs and so on.
+    pub assumptions: indexmap::IndexSet<(&'static str, String)>,
     /// Networks and Structured Text statements read, each body counted once.
     pub networks: u32,
     pub statements: u32,
@@ -90,29 +83,7 @@ pub struct Lowered {
 }
 
 impl Lowered {
-    /// Types an expression in the top scope, converted to `expected` if that is given. It may call standard functions.
-    /// `timer__Q` is read as `timer.Q`. Gives nothing if there were errors.
-    pub fn expression(
-        &mut self,
-        _expression: &ast::Expr,
-        _expected: Option<Type>,
-        _diagnostics: &mut Diagnostics,
-    ) -> Option<Expr> {
-        None
-    }
-
-    /// Adds an internal variable that starts at zero. The name that comes back stands for it in `expression`.
-    pub fn declare(&mut self, _hint: &str, _ty: Type, _storage: Storage) -> (VarId, String) {
-        (VarId(0), String::new())
-    }
-
-    /// Whether some statement of the program assigns it.
-    pub fn is_written(&self, _variable: VarId) -> bool {
-        false
-    }
-
-    /// Whether the top scope has a variable, instance or step of this plain name.
-    pub fn is_declared(&self, _name: &str) -> bool {
-        false
+    pub fn is_written(&self, variable: VarId) -> bool {
+        self.written.get(variable.index()) == Some(&true)
     }
 }

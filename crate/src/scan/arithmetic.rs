@@ -145,7 +145,6 @@ impl Conversion {
     fn to_whole(self, to: Type, number: f64) -> Computed {
         let whole = match self {
             Self::Wrap | Self::Checked => number.round_ties_even(),
-            Self::RoundAway => number.round(),
             Self::Truncate => number.trunc(),
         };
         let clamped = if to.width() == 64 && !to.is_signed() { (whole as u64).into() } else { (whole as i64).into() };

@@ -91,7 +91,6 @@ pub enum Role {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Enumeration {
-    pub name: String,
     pub values: Vec<(String, Bits)>,
 }
 
@@ -165,6 +164,8 @@ pub enum BlockKind {
     Network,
     /// The inside of a standard block, or other code that the user did not write.
     Machinery,
+    /// What follows a label: one IF, which tests whether a jump has passed it by.
+    Section,
     /// Runs exactly when an SFC transition fires.
     Firing,
     Plain,
@@ -186,6 +187,7 @@ pub struct Origin {
 pub struct Probe {
     pub origin: OriginId,
     pub pin: u16,
+    pub ty: Type,
 }
 
 /// Something that can happen in a scan. Every question about a program is whether one of these ever does.

@@ -100,8 +100,6 @@ pub enum Conversion {
     Wrap,
     /// As `Wrap`, but an integer that does not fit overflows.
     Checked,
-    /// A real is rounded to nearest, with ties away from zero.
-    RoundAway,
     /// A real is rounded towards zero.
     Truncate,
 }
@@ -172,6 +170,15 @@ impl Expr {
         self.binary(BinaryOp::Or, right)
     }
 
+    /// Their OR, balanced so that it stays shallow.
+    pub fn any(mut conditions: Vec<Self>) -> Self {
+        if conditions.len() <= 8 {
+            return conditions.into_iter().reduce(Self::or).unwrap_or(Self::boolean(false));
+        }
+        let upper = conditions.split_off(conditions.len() / 2);
+        Self::any(conditions).or(Self::any(upper))
+    }
+
     /// The expressions directly inside this one, array indices included.
     pub fn operands(&self) -> Vec<&Self> {
         match &self.kind {
@@ -181,6 +188,53 @@ impl Expr {
             ExprKind::Binary(_, left, right) | ExprKind::Compare(_, left, right) => vec![left, right],
             ExprKind::Select(condition, if_true, if_false) => vec![condition, if_true, if_false],
         }
+    }
+
+    /// Whether evaluating it could fault or overflow.
+    pub fn may_trap(&self) -> bool {
+        use BinaryOp::*;
+        let traps = match &self.kind {
+            ExprKind::Read(place) => !place.indices.is_empty(),
+            ExprKind::Unary(op, _) => *op != UnaryOp::Not,
+            ExprKind::Binary(op, ..) => matches!(op, Add | Subtract | Multiply | Divide | Modulo),
+            ExprKind::Convert(conversion, inner) => *conversion != Conversion::Wrap || inner.ty.is_real(),
+            _ => false,
+        };
+        traps || self.operands().into_iter().any(Self::may_trap)
+    }
+
+    /// Without any probes around it.
+    pub fn bare(&self) -> &Self {
+        if let ExprKind::Probe(_, inner) = &self.kind { inner.bare() } else { self }
+    }
+
+    /// The same, with each variable that `replace` knows put in its place.
+    pub fn substitute(&self, replace: &impl Fn(&Place, Type) -> Option<Self>) -> Self {
+        let inner = |operand: &Self| Box::new(operand.substitute(replace));
+        let kind = match &self.kind {
+            ExprKind::Constant(bits) => ExprKind::Constant(*bits),
+            ExprKind::Read(place) => {
+                let indices = place.indices.iter().map(|it| Index { value: it.value.substitute(replace), ..*it }).collect();
+                let place = Place { base: place.base, indices };
+                return replace(&place, self.ty).unwrap_or(Self::read(self.ty, place));
+            }
+            ExprKind::Unary(op, operand) => ExprKind::Unary(*op, inner(operand)),
+            ExprKind::Binary(op, left, right) => ExprKind::Binary(*op, inner(left), inner(right)),
+            ExprKind::Compare(op, left, right) => ExprKind::Compare(*op, inner(left), inner(right)),
+            ExprKind::Select(condition, left, right) => ExprKind::Select(inner(condition), inner(left), inner(right)),
+            ExprKind::Convert(conversion, operand) => ExprKind::Convert(*conversion, inner(operand)),
+            ExprKind::Probe(_, operand) => return operand.substitute(replace),
+        };
+        Self { ty: self.ty, kind }
+    }
+
+    /// Calls `visit` on each place that it reads.
+    pub fn reads<'a>(&'a self, visit: &mut impl FnMut(&'a Place)) {
+        self.walk(&mut |part| {
+            if let ExprKind::Read(place) = &part.kind {
+                visit(place);
+            }
+        });
     }
 
     /// Calls `visit` on this expression and all inside it.

@@ -52,6 +52,20 @@ impl Type {
         matches!(self, Self::Sint | Self::Int | Self::Dint | Self::Lint | Self::Time)
     }
 
+    pub fn named(name: &str) -> Option<Self> {
+        let name = if name.eq_ignore_ascii_case("LTIME") { "TIME" } else { name };
+        Self::ALL.into_iter().find(|ty| ty.name().eq_ignore_ascii_case(name))
+    }
+
+    /// An integer or a bit string.
+    pub fn is_integer(self) -> bool {
+        (Self::Sint..=Self::Lword).contains(&self)
+    }
+
+    pub fn is_bit_string(self) -> bool {
+        (Self::Byte..=Self::Lword).contains(&self)
+    }
+
     pub fn is_real(self) -> bool {
         matches!(self, Self::Real | Self::Lreal)
     }

@@ -1,7 +1,7 @@
 //! What a program file declares, in any format.
 
 use super::ast::{Expr, Name, Stmt};
-use super::drawn::Drawing;
+use super::drawing::Drawing;
 use crate::source::codes::general::UNSUPPORTED;
 use crate::source::{Diagnostic, Span};
 
@@ -184,6 +184,15 @@ pub struct Step {
     pub name: Name,
     pub initial: bool,
     pub actions: Vec<Association>,
+    /// CODESYS's own step actions, which need no action block.
+    pub hooks: Vec<(Hook, Expr)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    Entry,
+    Active,
+    Exit,
 }
 
 /// `Fill(L, T#2s)`: a Boolean variable, or one of the unit's actions.
@@ -198,6 +207,8 @@ pub struct Association {
 pub struct Transition {
     pub from: Vec<Name>,
     pub to: Vec<Name>,
+    /// What must run before the condition is read.
+    pub preparation: Vec<Stmt>,
     pub condition: Expr,
     pub span: Span,
 }

@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::precision::Evidence;
 use super::pump::pump;
 use crate::engine::leap::Stride;
-use crate::engine::words::read;
+use crate::engine::registers::{read};
 use crate::engine::{Bmc, Checker, Inputs, Progress, Run, Simulator, Walk};
 use crate::sat::{Budget, MILLISECOND, Work};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

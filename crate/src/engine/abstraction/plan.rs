@@ -3,7 +3,7 @@
 use super::model::{Goal, Model};
 use crate::circuit::{Circuit, Lit, Node};
 use crate::engine::justify::justify;
-use crate::engine::words::{holds_in, number, read};
+use crate::engine::registers::{holds_in, number, read};
 use crate::engine::{Inputs, Run, Simulator};
 use crate::sat::Budget;
 use rustc_hash::FxHashSet;

@@ -1,7 +1,7 @@
 //! What the abstraction remembers of each clock and counter, and how that grows after a plan has failed.
 
 use crate::circuit::{Circuit, Register};
-use crate::engine::words::{counting, read, step};
+use crate::engine::registers::{counting, read, step};
 use crate::engine::{Predicate, Run};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -4,7 +4,8 @@
 //! the first.
 
 use crate::circuit::{Circuit, Lit, Node};
-use crate::engine::words::{at_least, constant, counting, equal, extend, latches_of, step, sum};
+use crate::circuit::words::{at_least, constant, equal, extend, sum};
+use crate::engine::registers::{counting, latches_of, step};
 use crate::engine::{Bmc, Checker, Problem, Progress, Run, Simulator};
 use crate::sat::{Backend, Budget};
 use std::rc::Rc;

@@ -1,7 +1,7 @@
 //! One run of a circuit, made a scan or a leap at a time.
 
 use crate::circuit::{Circuit, Lit};
-use crate::engine::words::{counting, latches_of, read, write};
+use crate::engine::registers::{counting, latches_of, read, write};
 use crate::engine::{Inputs, Run, Simulator};
 use crate::sat::Budget;
 use std::rc::Rc;

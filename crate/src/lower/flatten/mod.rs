@@ -1,63 +1,115 @@
 //! Turns ladder, FBD and SFC bodies into plain statements, once for each body. It needs pin names, not types.
 
+mod actions;
+mod blocks;
+mod chart;
+mod drawn_chart;
+mod flow;
+pub mod order;
+mod stores;
+
 use crate::scan::Runtime;
-use crate::source::Diagnostics;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Expr, Name, Stmt};
-use crate::syntax::project::{Declaration, Dialect, Unit};
+use crate::syntax::drawing::Language;
+use crate::syntax::project::*;
 
 /// What flattening asks of the names around a body.
 pub trait Signatures {
-    /// The pins of a function or a block type, standard or the user's, without EN and ENO.
-    fn signature(&self, type_name: &str) -> Option<Signature>;
+    /// The pins of a function, a block type or a program, standard or the user's, without EN and ENO.
+    fn signature(&mut self, type_name: &str) -> Option<Signature>;
     /// Whether the unit can see a variable or instance of this name.
-    fn is_declared(&self, name: &str) -> bool;
+    fn is_declared(&mut self, name: &str) -> bool;
     /// The name of the declared type of a variable such as `a.b[1]`, if it is elementary or a block.
-    fn type_name(&self, variable: &Expr) -> Option<String>;
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Signature {
-    pub is_function: bool,
-    /// Inputs and in-outs, in the order of a call without pin names. An extensible function lists the least it takes.
-    pub inputs: Vec<Pin>,
-    /// A function's result comes first, as `OUT`.
-    pub outputs: Vec<Pin>,
+    fn type_name(&mut self, variable: &Expr) -> Option<String>;
 }
 
 #[derive(Clone, Debug)]
-pub struct Pin {
+pub struct Signature {
     pub name: String,
-    /// None where the function is generic.
-    pub type_name: Option<String>,
-    pub in_out: bool,
+    pub kind: UnitKind,
+    pub is_standard: bool,
+    /// Inputs and in-outs, in the order of a call without pin names. A standard function lists none.
+    pub inputs: Vec<String>,
+    /// Without a function's result.
+    pub outputs: Vec<String>,
+    pub in_outs: Vec<String>,
+    /// The type of a function's result, unless it is that of its operands.
+    pub result: Option<String>,
 }
 
 pub struct Context<'a> {
     pub unit: &'a Unit,
     pub dialect: Dialect,
     pub runtime: Runtime,
-    pub signatures: &'a dyn Signatures,
+    pub signatures: &'a mut dyn Signatures,
     /// Differs for each body of the unit. Generated names contain it.
     pub body_index: usize,
-    pub diagnostics: &'a mut Diagnostics,
+    pub output: Flattened,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Flattened {
     /// Variables that each instance gains: edge memories, feedback wires and undeclared block instances.
     pub declarations: Vec<Declaration>,
-    /// Each gains `name.X`, a BOOL with this initial value, and `name.T`, a clock that runs while `name.X` is true.
-    /// Steps have their own namespace, so a variable may share a step's name.
-    pub steps: Vec<(Name, bool)>,
-    /// Further clocks: a TIME to declare, and the BOOL of `declarations` that runs it. See [`crate::scan::Clock`].
-    pub clocks: Vec<(Name, Name)>,
+    /// Further clocks: a TIME of `declarations`, and the BOOL that runs it. See [`crate::scan::Clock`].
+    pub clocks: Vec<(Expr, Expr)>,
     /// A named action is run by a call without arguments. A named transition is too, and then read as a BOOL.
     pub statements: Vec<Stmt>,
     pub networks: u32,
+    pub transitions: u32,
+    pub diagnostics: Vec<Diagnostic>,
+    names: u32,
 }
 
-/// The statements that a drawn body or a chart stands for.
-pub fn flatten(body: &crate::syntax::project::Body, context: Context) -> Flattened {
-    context.diagnostics.push(crate::source::codes::general::UNSUPPORTED.at(body.span, "this body cannot be read"));
-    Flattened::default()
+/// The statements that a body stands for.
+pub fn flatten(body: &Body, mut context: Context) -> Flattened {
+    context.output.statements = match &body.code {
+        BodyCode::Missing => Vec::new(),
+        BodyCode::Statements(statements) => statements.clone(),
+        BodyCode::Chart(chart) => chart::statements(chart, &[], Vec::new(), body.span, &mut context),
+        BodyCode::Drawing(drawing) if drawing.language == Language::Chart => {
+            drawn_chart::statements(drawing, body.span, &mut context)
+        }
+        BodyCode::Drawing(drawing) => flow::Flow::new(drawing, &mut context).networks(),
+    };
+    context.output
+}
+
+/// The name by which generated code knows a step. Each body has steps of its own, apart from the variables.
+pub fn step_name(step: &str, body_index: usize) -> String {
+    format!("{step}#step{body_index}")
+}
+
+impl Context<'_> {
+    fn fresh_name(&mut self, hint: &str) -> String {
+        self.output.names += 1;
+        match self.body_index {
+            0 => format!("{hint}#{}", self.output.names),
+            body => format!("{hint}#{body}_{}", self.output.names),
+        }
+    }
+
+    fn declare(&mut self, name: &str, type_name: &str, span: Span) -> Expr {
+        let data_type = TypeRef::Named(Name::new(type_name, span));
+        self.output.declarations.push(Declaration::plain(Name::new(name, span), Section::Local, data_type));
+        Expr::name(name, span)
+    }
+
+    /// A variable that lasts from scan to scan.
+    fn memory(&mut self, hint: &str, type_name: &str, span: Span) -> Expr {
+        let name = self.fresh_name(hint);
+        self.declare(&name, type_name, span)
+    }
+
+    /// Evaluates a value here and now, and gives the wire that holds it.
+    fn wire(&mut self, hint: &str, value: Expr, span: Span, statements: &mut Vec<Stmt>) -> Expr {
+        let name = self.fresh_name(hint);
+        statements.push(Stmt::define(&name, value, span));
+        Expr::name(name, span)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.output.diagnostics.push(diagnostic);
+    }
 }

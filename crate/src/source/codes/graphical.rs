@@ -1,3 +1,10 @@
-//! Codes for XML, ladder, FBD and SFC.
+//! Codes for XML, drawings and charts.
 
-codes! {}
+codes! {
+    XML = "xml", Error, "The XML is not well formed, or lacks something that PLCopen requires.";
+    WIRING = "wiring", Error, "A wire leads from nowhere, or joins things that cannot be joined.";
+    UNWIRED = "unwired", Warning, "An element lacks a wire that it needs to take effect.";
+    UNDECLARED_INSTANCE = "undeclared-instance", Note, "A block instance is drawn but not declared.";
+    CHART = "chart", Error, "A chart has no initial step, names a step that it lacks, or misuses a qualifier.";
+    CHART_ORDER = "chart-order", Note, "CODESYS runs the parts of a chart in another order than the one modelled.";
+}

@@ -1,3 +1,18 @@
-//! Codes for names, types and the environment.
+//! Codes for names, types, calls and the environment.
 
-codes! {}
+codes! {
+    UNKNOWN_NAME = "unknown-name", Error, "A name is not declared, or could mean several things.";
+    DUPLICATE = "duplicate", Error, "A name is declared twice.";
+    TYPE = "type", Error, "A value has the wrong type for its place.";
+    INITIAL_VALUE = "initial-value", Error, "An initial value or a bound is not a constant that fits its type.";
+    CALL = "call", Error, "A call does not match the pins of what it calls.";
+    NO_BODY = "no-body", Error, "A block or function has no body that can be modelled, and is not stubbed.";
+    RECURSION = "recursion", Error, "A unit calls itself, or a type contains itself.";
+    READ_ONLY = "read-only", Error, "A constant, a step's flag or a standard block's output is written.";
+    ENVIRONMENT = "environment", Error, "The top unit, the period, an input, a parameter or a fixed value cannot be used.";
+    SHARED_ADDRESS = "shared-address", Warning, "Two variables have one address, so they are one variable.";
+    MISSING_GLOBAL = "missing-global", Note, "A global was not exported, so its type and its start are assumed.";
+    DEFAULT_PERIOD = "default-period", Note, "No task gives a period, so 10 ms is assumed.";
+    PROPERTY_ONLY = "property-only", Warning, "Only a property has this name, so it is an input.";
+    UNUSED_STUB = "unused-stub", Warning, "Nothing calls a name that is listed under stubs.";
+}

@@ -17,7 +17,7 @@ impl Parser<'_> {
                 Err(error) => self.recover(error),
             }
         }
-        self.expect("END_STEP").map(|()| Step { name, initial, actions })
+        self.expect("END_STEP").map(|()| Step { name, initial, actions, hooks: Vec::new() })
     }
 
     fn association(&mut self) -> Parsed<Association> {
@@ -55,7 +55,7 @@ impl Parser<'_> {
         let condition = self.expect(":=").and_then(|()| self.expression())?;
         self.eat(";");
         self.expect("END_TRANSITION")?;
-        Ok((priority, Transition { from, to, condition, span: self.since(start) }))
+        Ok((priority, Transition { from, to, preparation: Vec::new(), condition, span: self.since(start) }))
     }
 
     fn steps(&mut self) -> Parsed<Vec<Name>> {

@@ -8,10 +8,8 @@ use crate::syntax::ast::*;
 impl Parser<'_> {
     pub fn expression(&mut self) -> Parsed<Expr> {
         let expression = self.implication()?;
-        match expression.parts().any(|(_, depth)| depth > MAX_DEPTH) {
-            true => Err(self.too_deep(expression.span)),
-            false => Ok(expression),
-        }
+        let is_too_deep = expression.parts().any(|(_, depth)| depth > MAX_DEPTH);
+        if is_too_deep { Err(self.too_deep(expression.span)) } else { Ok(expression) }
     }
 
     fn implication(&mut self) -> Parsed<Expr> {

@@ -1,0 +1,123 @@
+(* The standard blocks. Of two texts in braces, the first is for iec and the second for openplc.
+   In a timer, `clock` is elapsed time: it advances between scans while `running` is true. *)
+
+FUNCTION_BLOCK TON
+VAR_INPUT IN : BOOL; PT : TIME; END_VAR
+VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
+VAR clock : TIME; running : BOOL; END_VAR
+IF NOT IN THEN
+    Q := FALSE; ET := T#0s; running := FALSE; clock := T#0s;
+ELSIF NOT Q THEN
+    IF clock >= PT {|AND running} THEN
+        Q := TRUE; ET := PT; running := FALSE; clock := T#0s;
+    ELSE
+        ET := MIN(clock, PT); running := TRUE;
+    END_IF;
+END_IF;
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK TOF
+VAR_INPUT IN : BOOL; PT : TIME; END_VAR
+VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
+VAR clock : TIME; running : BOOL; END_VAR
+IF IN THEN
+    Q := TRUE; ET := T#0s; running := FALSE; clock := T#0s;
+ELSIF Q THEN
+    IF clock >= PT {|AND running} THEN
+        Q := FALSE; ET := PT; running := FALSE; clock := T#0s;
+    ELSE
+        ET := MIN(clock, PT); running := TRUE;
+    END_IF;
+END_IF;
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK TP
+VAR_INPUT IN : BOOL; PT : TIME; END_VAR
+VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
+VAR clock : TIME; running, spent : BOOL; END_VAR
+IF Q OR (IN AND NOT spent) THEN
+    IF clock >= PT {|AND running} THEN
+        Q := FALSE; ET := PT; spent := TRUE; running := FALSE; clock := T#0s;
+    ELSE
+        Q := TRUE; ET := MIN(clock, PT); running := TRUE;
+    END_IF;
+END_IF;
+IF spent AND NOT IN THEN
+    ET := T#0s; spent := FALSE;
+END_IF;
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK R_TRIG
+VAR_INPUT CLK : BOOL; END_VAR
+VAR_OUTPUT Q : BOOL; END_VAR
+VAR M : BOOL; END_VAR
+Q := CLK AND NOT M;
+M := CLK;
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK F_TRIG
+VAR_INPUT CLK : BOOL; END_VAR
+VAR_OUTPUT Q : BOOL; END_VAR
+VAR M : BOOL; END_VAR
+Q := NOT CLK AND NOT M;
+M := NOT CLK;
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK SR
+VAR_INPUT S1, R : BOOL; END_VAR
+VAR_OUTPUT Q1 : BOOL; END_VAR
+Q1 := S1 OR (Q1 AND NOT R);
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK RS
+VAR_INPUT S, R1 : BOOL; END_VAR
+VAR_OUTPUT Q1 : BOOL; END_VAR
+Q1 := (S OR Q1) AND NOT R1;
+END_FUNCTION_BLOCK
+
+(* Counters exist for several types: $TYPE, from $LEAST to $MOST. *)
+
+FUNCTION_BLOCK CTU$SUFFIX
+VAR_INPUT CU, R : BOOL; PV : $TYPE; END_VAR
+VAR_OUTPUT Q : BOOL; CV : $TYPE; END_VAR
+VAR was_up : BOOL; END_VAR
+IF R THEN
+    CV := 0;
+ELSIF CU AND NOT was_up AND CV < {$MOST|PV} THEN
+    CV := CV + 1;
+END_IF;
+was_up := CU;
+Q := CV >= PV;
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK CTD$SUFFIX
+VAR_INPUT CD, LD : BOOL; PV : $TYPE; END_VAR
+VAR_OUTPUT Q : BOOL; CV : $TYPE; END_VAR
+VAR was_down : BOOL; END_VAR
+IF LD THEN
+    CV := PV;
+ELSIF CD AND NOT was_down AND CV > {$LEAST|0} THEN
+    CV := CV - 1;
+END_IF;
+was_down := CD;
+Q := CV <= 0;
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK CTUD$SUFFIX
+VAR_INPUT CU, CD, R, LD : BOOL; PV : $TYPE; END_VAR
+VAR_OUTPUT QU, QD : BOOL; CV : $TYPE; END_VAR
+VAR was_up, was_down : BOOL; END_VAR
+IF R THEN
+    CV := 0;
+ELSIF LD THEN
+    CV := PV;
+ELSIF CU AND NOT was_up AND NOT (CD AND NOT was_down) AND CV < {$MOST|PV} THEN
+    CV := CV + 1;
+ELSIF CD AND NOT was_down AND NOT (CU AND NOT was_up) AND CV > {$LEAST|0} THEN
+    CV := CV - 1;
+END_IF;
+was_up := CU;
+was_down := CD;
+QU := CV >= PV;
+QD := CV <= 0;
+END_FUNCTION_BLOCK

@@ -1,0 +1,186 @@
+//! The elements and wires of a ladder, FBD or SFC body.
+
+use super::ast::{Expr, Name, Stmt};
+use super::project::{Association, Step};
+use crate::source::{Diagnostic, Span};
+
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    pub language: Language,
+    pub elements: Vec<Element>,
+    /// A compact dialect, which runs in file order under both runtimes.
+    pub sequential: bool,
+    /// The CODESYS flags that steer this chart, such as `SFCReset`.
+    pub controls: Vec<Name>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    Ladder,
+    Blocks,
+    Chart,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Element {
+    pub kind: Kind,
+    /// Unique in the file, so it also names the element.
+    pub span: Span,
+    /// Its variable, instance, name or comment, as written.
+    pub label: Name,
+    pub position: Point,
+    pub size: Point,
+    /// `executionOrderId`.
+    pub order: Option<u32>,
+    /// Its network, where the file delimits them.
+    pub network: Option<u32>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+    /// Reported only if the element takes part in the scan.
+    pub problem: Option<Box<Diagnostic>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    LeftRail,
+    RightRail,
+    /// Its negation and its edge are those of its output port.
+    Contact(Expr),
+    /// Its negation, its edge and its storage are those of its input port.
+    Coil(Expr),
+    /// A box that is read, written or both, as its ports say.
+    Variable(Expr),
+    Block(Box<Block>),
+    /// Passes on the OR of its wires: a connector, a continuation, or the meeting of branches.
+    Junction,
+    Label,
+    Jump,
+    Return,
+    Comment,
+    Step(Box<Step>),
+    /// With no condition, that is wired to its second input.
+    Transition {
+        condition: Option<Expr>,
+        negated: bool,
+        priority: Option<u32>,
+    },
+    /// Where alternative branches part or meet.
+    Selection,
+    /// Where parallel branches part or meet.
+    Simultaneous,
+    JumpStep,
+    Actions(Vec<Association>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub type_name: Name,
+    pub instance: Option<Expr>,
+    /// The Structured Text of an EXECUTE box.
+    pub code: Option<Vec<Stmt>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Port {
+    /// Empty where the element has only one, or the file names none.
+    pub name: String,
+    /// Relative to the element.
+    pub at: Option<Point>,
+    pub wires: Vec<Wire>,
+    pub negated: bool,
+    pub edge: Option<Edge>,
+    /// True to set, and false to reset.
+    pub latches: Option<bool>,
+    pub in_out: bool,
+    /// A variable that an output is stored in, with no box drawn for it.
+    pub assigns: Option<Box<Expr>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Rising,
+    Falling,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Wire {
+    /// An index into [`Drawing::elements`].
+    pub from: usize,
+    /// An index into that element's outputs.
+    pub pin: usize,
+    /// From the input that it enters back to the output that it leaves.
+    pub route: Vec<Point>,
+}
+
+impl Element {
+    pub fn new(kind: Kind, label: Name, span: Span) -> Self {
+        let (position, size, order, network, inputs, outputs, problem) = Default::default();
+        Self { kind, span, label, position, size, order, network, inputs, outputs, problem }
+    }
+
+    pub fn wires(&self) -> impl DoubleEndedIterator<Item = &Wire> {
+        self.inputs.iter().flat_map(|port| &port.wires)
+    }
+
+    pub fn is_rail(&self) -> bool {
+        matches!(self.kind, Kind::LeftRail | Kind::RightRail)
+    }
+
+    pub fn is_block(&self) -> bool {
+        matches!(self.kind, Kind::Block(_))
+    }
+
+    /// Whether it writes a variable.
+    pub fn is_store(&self) -> bool {
+        matches!(self.kind, Kind::Coil(_) | Kind::Variable(_)) && !self.inputs.is_empty()
+    }
+
+    pub fn is_of_chart(&self) -> bool {
+        use Kind::*;
+        matches!(self.kind, Step(_) | Transition { .. } | Selection | Simultaneous | JumpStep | Actions(_))
+    }
+}
+
+impl Port {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// Wires the first output of each of these elements to it.
+    pub fn fed_by(self, sources: &[usize]) -> Self {
+        Self { wires: sources.iter().map(|&from| Wire { from, ..Wire::default() }).collect(), ..self }
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+}
+
+impl Drawing {
+    pub fn sequential() -> Self {
+        Self { sequential: true, ..Self::default() }
+    }
+
+    /// Adds an element to a network of a compact dialect, and gives its index.
+    pub fn add(&mut self, network: u32, element: Element, inputs: Vec<Port>, outputs: Vec<Port>) -> usize {
+        self.elements.push(Element { network: Some(network), inputs, outputs, ..element });
+        self.elements.len() - 1
+    }
+
+    pub fn add_rail(&mut self, network: u32, at: Span) -> usize {
+        let at = Span { end: at.start, ..at };
+        self.add(network, Element::new(Kind::LeftRail, Name::new("", at), at), Vec::new(), vec![Port::default()])
+    }
+
+    /// Whether the file says where its elements are.
+    pub fn has_positions(&self) -> bool {
+        self.elements.windows(2).any(|pair| pair[0].position != pair[1].position)
+    }
+}

@@ -1,0 +1,165 @@
+//! Rung text: `OTE(Run) := (XIC(Start) + XIC(Run)) * XIO(Stop);`
+
+use super::ast::{Expr, Name};
+use super::drawing::{Block, Drawing, Element, Kind, Port};
+use super::project::*;
+use super::text::{Parsed, Parser};
+use crate::source::{Diagnostics, Excerpt, SourceFile, Span};
+use indexmap::IndexMap;
+
+const COILS: [&str; 3] = ["OTE", "OTL", "OTU"];
+/// Each block with its preset pin, then the pins that its conditions feed.
+const BLOCKS: [(&str, &str, &[&str]); 5] = [
+    ("TON", "PT", &["IN"]),
+    ("TOF", "PT", &["IN"]),
+    ("TP", "PT", &["IN"]),
+    ("CTU", "PV", &["CU", "R"]),
+    ("CTD", "PV", &["CD", "LD"]),
+];
+
+pub fn recognises(file: &SourceFile) -> bool {
+    let source = Excerpt::verbatim(file.id, 0, &file.text);
+    let parser = Parser::new(&source);
+    parser.sees(1, "(") && (parser.at_any(&COILS) || BLOCKS.iter().any(|(name, ..)| parser.at(name)))
+}
+
+pub fn read(file: &SourceFile, diagnostics: &mut Diagnostics) -> Option<Project> {
+    let source = Excerpt::verbatim(file.id, 0, &file.text);
+    let mut parser = Parser::new(&source);
+    let mut rungs = Rungs { drawing: Drawing::sequential(), variables: IndexMap::new(), number: 0 };
+    while !parser.at_end() {
+        rungs.number += 1;
+        let start = parser.span();
+        if let Err(error) = rungs.rung(&mut parser) {
+            parser.recover(error.within("Main", Some(rungs.number)));
+            if parser.span() == start {
+                parser.skip();
+            }
+        }
+    }
+    if !parser.errors.is_empty() {
+        diagnostics.extend(parser.errors);
+        return None;
+    }
+    let span = Span::new(file.id, 0..file.text.len());
+    let mut unit = Unit::new(Name::new("Main", Span::new(file.id, 0..0)), UnitKind::Program);
+    unit.variables = rungs.variables.into_values().collect();
+    unit.body = Body { code: BodyCode::Drawing(rungs.drawing), span, problems: Vec::new() };
+    Some(Project { dialect: Dialect::RungText, units: vec![unit], ..Project::default() })
+}
+
+struct Rungs {
+    drawing: Drawing,
+    variables: IndexMap<String, Declaration>,
+    number: u32,
+}
+
+impl Rungs {
+    fn declare(&mut self, name: &Name, data_type: &str) -> Expr {
+        let data_type = TypeRef::Named(Name::new(data_type, name.span));
+        self.variables.entry(name.key()).or_insert_with(|| Declaration::plain(name.clone(), Section::Local, data_type));
+        Expr::name(&name.text, name.span)
+    }
+
+    fn rung(&mut self, parser: &mut Parser) -> Parsed<()> {
+        let block = BLOCKS.into_iter().find(|(name, ..)| parser.at(name));
+        if block.is_none() && !parser.at_any(&COILS) {
+            return Err(parser.expected("OTE, OTL, OTU, TON, TOF, TP, CTU or CTD"));
+        }
+        let instruction = parser.advance();
+        let rail = self.drawing.add_rail(self.number, instruction.span);
+        let tag = parser.expect("(").and_then(|()| parser.name())?;
+        let target = self.declare(&tag, "BOOL");
+        let (power, span) = match block {
+            Some(block) => (self.block(parser, block, &instruction, &tag, rail)?, tag.span),
+            None => {
+                parser.expect(")")?;
+                let span = parser.since(instruction.span);
+                parser.expect(":=")?;
+                (self.parallel(parser, rail)?, span)
+            }
+        };
+        let latches = (instruction.is("OTL") || instruction.is("OTU")).then(|| instruction.is("OTL"));
+        let input = Port { latches, ..Port::default() }.fed_by(&[power]);
+        self.drawing.add(self.number, Element::new(Kind::Coil(target), tag, span), vec![input], vec![Port::default()]);
+        parser.expect(";")
+    }
+
+    fn block(
+        &mut self,
+        parser: &mut Parser,
+        (type_name, preset_pin, condition_pins): (&str, &str, &[&str]),
+        instruction: &Name,
+        tag: &Name,
+        rail: usize,
+    ) -> Parsed<usize> {
+        parser.expect(",")?;
+        let written = Name::new(parser.text(0), parser.span());
+        let preset = parser.expression()?;
+        if preset.is_variable() {
+            self.declare(&written, "INT");
+        }
+        let preset = Element::new(Kind::Variable(preset.clone()), written, preset.span);
+        let preset = self.drawing.add(self.number, preset, Vec::new(), vec![Port::default()]);
+        let mut inputs = Vec::new();
+        for pin in condition_pins {
+            if !inputs.is_empty() && parser.at(")") {
+                break;
+            }
+            parser.expect(",")?;
+            inputs.push(Port::named(pin).fed_by(&[self.parallel(parser, rail)?]));
+        }
+        inputs.push(Port::named(preset_pin).fed_by(&[preset]));
+        parser.expect(")")?;
+        let name = Name::new(format!("{type_name}_{}", tag.text), tag.span);
+        let instance = Some(self.declare(&name, type_name));
+        let kind = Kind::Block(Box::new(Block { type_name: instruction.clone(), instance, code: None }));
+        Ok(self.drawing.add(self.number, Element::new(kind, name, instruction.span), inputs, vec![Port::named("Q")]))
+    }
+
+    /// Gives the element that the power leaves by.
+    fn parallel(&mut self, parser: &mut Parser, source: usize) -> Parsed<usize> {
+        let mut ends = vec![self.series(parser, source)?];
+        let mut span = parser.span();
+        while parser.at("+") {
+            span = parser.advance().span;
+            ends.push(self.series(parser, source)?);
+        }
+        if let [only] = ends[..] {
+            return Ok(only);
+        }
+        let junction = Element::new(Kind::Junction, Name::new("", span), span);
+        Ok(self.drawing.add(self.number, junction, vec![Port::default().fed_by(&ends)], vec![Port::default()]))
+    }
+
+    fn series(&mut self, parser: &mut Parser, mut source: usize) -> Parsed<usize> {
+        loop {
+            source = if parser.eat("(") {
+                let end = parser.nested(|parser| self.parallel(parser, source))?;
+                parser.expect(")").map(|()| end)?
+            } else {
+                self.contact(parser, source)?
+            };
+            if !parser.eat("*") {
+                return Ok(source);
+            }
+        }
+    }
+
+    fn contact(&mut self, parser: &mut Parser, source: usize) -> Parsed<usize> {
+        if !parser.at_any(&["XIC", "XIO"]) {
+            return Err(parser.expected("XIC, XIO or `(`"));
+        }
+        let instruction = parser.advance();
+        parser.expect("(")?;
+        let (tag, operand) = if parser.at_any(&["TRUE", "FALSE"]) {
+            (Name::new(parser.text(0), parser.span()), parser.expression()?)
+        } else {
+            parser.name().map(|tag| (tag.clone(), self.declare(&tag, "BOOL")))?
+        };
+        parser.expect(")")?;
+        let contact = Element::new(Kind::Contact(operand), tag, parser.since(instruction.span));
+        let output = Port { negated: instruction.is("XIO"), ..Port::default() };
+        Ok(self.drawing.add(self.number, contact, vec![Port::default().fed_by(&[source])], vec![output]))
+    }
+}

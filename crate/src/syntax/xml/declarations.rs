@@ -1,0 +1,105 @@
+//! Variables, types and initial values.
+
+use super::tree::Node;
+use crate::source::Diagnostic;
+use crate::source::codes::graphical::XML;
+use crate::syntax::ast::{Expr, ExprKind, Name};
+use crate::syntax::project::*;
+use crate::syntax::text::{self, Parsed};
+
+pub fn missing(node: Node, what: &str) -> Diagnostic {
+    XML.at(node.tag_span(), format!("This <{}> has no {what}.", node.name()))
+}
+
+pub fn required(node: Node, key: &str) -> Parsed<Name> {
+    node.named(key).ok_or_else(|| missing(node, key))
+}
+
+fn expression(node: Node, key: &str) -> Parsed<Expr> {
+    text::expression(&node.excerpt(key).ok_or_else(|| missing(node, key))?)
+}
+
+pub fn variables(list: Node, section: Section, problems: &mut Vec<Diagnostic>) -> Vec<Declaration> {
+    // CODESYS merges lists whose qualifiers differ, and repeats them apart in an extension.
+    if let Some(parts) = list.extension("MixedAttrsVarList") {
+        return parts.children().flat_map(|part| variables(part, section, problems)).collect();
+    }
+    let (constant, retain) = (list.is_set("constant"), list.is_set("retain") || list.is_set("persistent"));
+    let declare = |node: Node| -> Parsed<Declaration> {
+        let plain = Declaration::plain(required(node, "name")?, section, type_in(node, "type")?);
+        Ok(Declaration { initial: initial(node), address: node.named("address"), constant, retain, ..plain })
+    };
+    list.all("variable").filter_map(|node| declare(node).map_err(|error| problems.push(error)).ok()).collect()
+}
+
+/// A type that cannot be read is refused only where it is used.
+pub fn type_declaration(node: Node) -> Option<TypeDeclaration> {
+    let name = node.named("name")?;
+    let is_plain = node.extension("Inheritance").is_none() && node.extension("union").is_none();
+    let definition = type_in(node, "baseType").ok().filter(|_| is_plain);
+    let definition = definition.unwrap_or_else(|| TypeRef::Unsupported(name.clone()));
+    Some(TypeDeclaration { name, definition, initial: initial(node) })
+}
+
+fn type_in(owner: Node, wrapper: &str) -> Parsed<TypeRef> {
+    data_type(owner.child(wrapper).ok_or_else(|| missing(owner, wrapper))?)
+}
+
+pub fn data_type(wrapper: Node) -> Parsed<TypeRef> {
+    let node = wrapper.children().next().ok_or_else(|| missing(wrapper, "type"))?;
+    let name = Name::new(node.name().to_uppercase(), node.tag_span());
+    let range = |node: Node| Ok((expression(node, "lower")?, expression(node, "upper")?));
+    let base = || type_in(node, "baseType").map(|base| if let TypeRef::Named(name) = base { Some(name) } else { None });
+    Ok(match node.name() {
+        "derived" => {
+            let written = node.excerpt("name").ok_or_else(|| missing(node, "name"))?;
+            text::data_type(&written).or_else(|_| required(node, "name").map(TypeRef::Unsupported))?
+        }
+        "array" => match node.all("dimension").map(range).collect() {
+            Ok(dimensions) => TypeRef::Array { dimensions, element: Box::new(type_in(node, "baseType")?) },
+            Err(_) => TypeRef::Unsupported(Name::new("ARRAY[*]", name.span)),
+        },
+        "struct" => {
+            let mut problems = Vec::new();
+            let members = variables(node, Section::Local, &mut problems);
+            problems.pop().map_or(Ok(TypeRef::Struct(members)), Err)?
+        }
+        "enum" => {
+            let value = |node: Node| Ok((required(node, "name")?, node.get("value").map(|_| expression(node, "value")).transpose()?));
+            let values = node.all("values").flat_map(|values| values.all("value")).map(value).collect::<Parsed<_>>()?;
+            TypeRef::Enum { base: base().unwrap_or_default(), values }
+        }
+        "subrangeSigned" | "subrangeUnsigned" => {
+            let (low, high) = range(node.child("range").ok_or_else(|| missing(node, "range"))?)?;
+            TypeRef::Subrange { base: base()?.ok_or_else(|| missing(node, "integer base type"))?, low, high }
+        }
+        "string" | "wstring" | "pointer" => TypeRef::Unsupported(name),
+        _ => TypeRef::Named(name),
+    })
+}
+
+fn initial(owner: Node) -> Option<Initializer> {
+    initializer(owner.child("initialValue")?)
+}
+
+fn initializer(wrapper: Node) -> Option<Initializer> {
+    let node = wrapper.children().next()?;
+    let unreadable = |what: String, span| Initializer::Value(Expr::new(ExprKind::Unsupported(what), span));
+    Some(match node.name() {
+        "arrayValue" => {
+            let count = |value: Node| value.get("repetitionValue").map_or(Some(1), |count| count.parse().ok());
+            let values = node.all("value").map(|value| Some((count(value)?, initializer(value)))).collect::<Option<_>>();
+            let values = values.map(|values| Initializer::Array(values, node.span()));
+            values.unwrap_or_else(|| unreadable("A repeat count that is not a number".into(), node.tag_span()))
+        }
+        "structValue" => {
+            let members = node.all("value").filter_map(|value| Some((value.named("member")?, initializer(value)?)));
+            Initializer::Struct(members.collect(), node.span())
+        }
+        _ => {
+            let (text, written) = (node.excerpt("value")?, node.named("value")?);
+            let what = format!("The initial value `{}`", written.text);
+            text::initializer(&text).unwrap_or_else(|_| unreadable(what, written.span))
+        }
+    })
+}

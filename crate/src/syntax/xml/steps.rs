@@ -1,0 +1,118 @@
+//! The elements that only a chart has.
+
+use super::declarations::{missing, required};
+use super::elements::Unjoined;
+use super::tree::{Node, name_of};
+use super::units::UnitReader;
+use crate::source::Diagnostic;
+use crate::source::codes::general::UNSUPPORTED;
+use crate::syntax::ast::{Expr, Name};
+use crate::syntax::drawing::{Kind, Port};
+use crate::syntax::project::*;
+use crate::syntax::text::{self, Parsed};
+
+/// CODESYS knows a step's attributes by GUID. These are their first groups.
+const HOOKS: [(&str, Hook); 3] = [("a6b08bd8", Hook::Entry), ("700a583f", Hook::Active), ("a2621e18", Hook::Exit)];
+const MODELLED_FLAGS: [&str; 3] = ["Init", "Reset", "Pause"];
+
+impl UnitReader<'_> {
+    pub fn chart_element<'a>(&mut self, node: Node<'a>) -> Parsed<Option<Unjoined<'a>>> {
+        if node.is_set("negated") {
+            return Err(UNSUPPORTED.at(node.tag_span(), format!("A negated <{}> is not supported.", node.name())));
+        }
+        let (kind, label) = match node.name() {
+            "step" => (Kind::Step(Box::new(step(node)?)), node.named("name")),
+            "transition" => return self.transition(node).map(Some),
+            "selectionDivergence" | "selectionConvergence" => (Kind::Selection, None),
+            "simultaneousDivergence" | "simultaneousConvergence" => (Kind::Simultaneous, None),
+            "jumpStep" => (Kind::JumpStep, Some(required(node, "targetName")?)),
+            "actionBlock" => {
+                let (actions, lines): (_, Vec<_>) = node.all("action").map(|it| self.association(it)).collect::<Parsed<_>>()?;
+                (Kind::Actions(actions), Some(Name::new(lines.join("\n"), node.tag_span())))
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Unjoined::new(node, kind, label).plain(node)))
+    }
+
+    /// With the line that its action block shows.
+    fn association(&mut self, node: Node) -> Parsed<(Association, String)> {
+        if node.get("indicator").is_some() {
+            return Err(UNSUPPORTED.at(node.tag_span(), "An action's indicator variable is not supported."));
+        }
+        let reference = node.child("reference").and_then(|reference| reference.excerpt("name"));
+        let (action, shown) = match (reference, node.child("inline")) {
+            (Some(name), _) => (text::expression(&name)?, name.text),
+            (None, Some(inline)) => {
+                let name = Name::new(format!("inline#{}", self.unit.actions.len()), inline.span());
+                let (action, body) = (Expr::name(&name.text, name.span), self.body(inline, inline, None));
+                self.unit.actions.push(NamedBody { name, body });
+                (action, inline.text().text.split_whitespace().collect::<Vec<_>>().join(" "))
+            }
+            (None, None) => return Err(missing(node, "reference or inline body")),
+        };
+        let duration = node.excerpt("duration").map(|duration| text::expression(&duration)).transpose()?;
+        let line = [node.get("qualifier").or(Some("N")), node.get("duration"), Some(&shown)];
+        let line = line.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        Ok((Association { action, qualifier: node.named("qualifier"), duration }, line))
+    }
+
+    fn transition<'a>(&mut self, node: Node<'a>) -> Parsed<Unjoined<'a>> {
+        let holder = node.child("condition").ok_or_else(|| missing(node, "condition"))?;
+        let inline = holder.child("inline");
+        let written = holder.child("reference").and_then(|reference| reference.excerpt("name"));
+        let written = written.or_else(|| Some(inline?.child("ST")?.text()));
+        let condition = match (written.as_ref().map(text::condition), inline) {
+            (Some(Err(error)), inline) if inline.is_none_or(|it| it.get("name").is_none()) => return Err(error),
+            (Some(Ok(condition)), _) => Some(condition),
+            (_, Some(inline)) => {
+                let unnamed = || Name::new(format!("inline#t{}", self.unit.transitions.len()), inline.tag_span());
+                let name = inline.named("name").unwrap_or_else(unnamed);
+                let (condition, body) = (Expr::name(&name.text, name.span), self.body(inline, inline, Some(&name)));
+                self.unit.transitions.push(NamedBody { name, body });
+                Some(condition)
+            }
+            _ => None,
+        };
+        let priority = node.get("priority").and_then(|it| it.parse().ok()).filter(|&priority| priority > 0);
+        let kind = Kind::Transition { condition, negated: holder.is_set("negated"), priority };
+        let transition = Unjoined::new(node, kind, written.as_ref().map(name_of));
+        transition.input(node, Port::default()).input(holder, Port::default()).output(node, Port::default())
+    }
+
+    /// The flags that CODESYS's settings put to use. The nearest of `scopes` that has settings decides.
+    pub fn chart_controls(&mut self, scopes: &[Node], problems: &mut Vec<Diagnostic>) -> Vec<Name> {
+        let settings = scopes.iter().chain([&self.node]).find_map(|scope| scope.extension("SFCSettings"));
+        let flags = settings.and_then(|settings| settings.child("Flags")).into_iter().flat_map(Node::children);
+        let mut controls = Vec::new();
+        for flag in flags.filter(|flag| flag.is_set("Use")) {
+            let name = Name::new(format!("SFC{}", flag.name()), flag.tag_span());
+            if !MODELLED_FLAGS.contains(&flag.name()) {
+                problems.push(UNSUPPORTED.at(name.span, format!("The chart flag {} is not supported.", name.text)));
+                continue;
+            }
+            if flag.is_set("Declare") && !self.unit.variables.iter().any(|it| it.name.is(&name.text)) {
+                let boolean = TypeRef::Named(Name::new("BOOL", name.span));
+                self.unit.variables.push(Declaration::plain(name.clone(), Section::Input, boolean));
+            }
+            controls.push(name);
+        }
+        controls
+    }
+}
+
+fn step(node: Node) -> Parsed<Step> {
+    let mut hooks = Vec::new();
+    for attribute in node.extension("attributes").into_iter().flat_map(Node::children) {
+        let (guid, value) = (attribute.get("guid").unwrap_or_default(), attribute.text());
+        let written = value.text.trim();
+        match HOOKS.iter().find(|(start, _)| guid.starts_with(start)) {
+            Some(&(_, hook)) if !written.is_empty() => hooks.push((hook, text::expression(&value)?)),
+            None if written.contains('#') && text::duration::loose(written).is_some_and(|time| time > 0) => {
+                return Err(UNSUPPORTED.at(attribute.span(), "A step's minimum or maximum time is not supported."));
+            }
+            _ => {}
+        }
+    }
+    Ok(Step { name: required(node, "name")?, initial: node.is_set("initialStep"), actions: Vec::new(), hooks })
+}

@@ -1,0 +1,210 @@
+//! An XML document as offsets into its text, so that a large export costs little more than its size.
+
+use crate::source::codes::general::LIMIT;
+use crate::source::codes::graphical::XML;
+use crate::source::{Diagnostic, Excerpt, SourceFile, Span};
+use crate::syntax::ast::{MAX_DEPTH, Name};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, escape};
+use std::ops::Range;
+
+pub struct Document<'a> {
+    file: &'a SourceFile,
+    /// In document order, so an element's descendants follow it.
+    entries: Vec<Entry>,
+    /// Each a key and its raw value.
+    attributes: Vec<[Range<u32>; 2]>,
+}
+
+struct Entry {
+    name: Range<u32>,
+    outer: Range<u32>,
+    inner: Range<u32>,
+    attributes: Range<u32>,
+    /// The index after its last descendant.
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    document: &'a Document<'a>,
+    index: usize,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(file: &'a SourceFile) -> Result<Self, Diagnostic> {
+        let mut document = Self { file, entries: Vec::new(), attributes: Vec::new() };
+        let mut reader = Reader::from_str(&file.text);
+        let mut open: Vec<usize> = Vec::new();
+        let at = |offset: u64| Span::new(file.id, offset as usize..offset as usize);
+        let malformed = |offset: u64, why: String| XML.at(at(offset), format!("The XML is not well formed: {why}."));
+        loop {
+            let start = reader.buffer_position();
+            let event = reader.read_event().map_err(|error| malformed(reader.error_position(), error.to_string()))?;
+            let end = reader.buffer_position() as u32;
+            match &event {
+                Event::Start(_) | Event::Empty(_) if open.is_empty() && !document.entries.is_empty() => {
+                    return Err(malformed(start, "a second document starts here".into()));
+                }
+                Event::Start(_) if open.len() >= MAX_DEPTH => {
+                    return Err(LIMIT.at(at(start), format!("The XML is nested deeper than the limit of {MAX_DEPTH}.")));
+                }
+                Event::Start(tag) | Event::Empty(tag) => {
+                    open.extend(matches!(event, Event::Start(_)).then_some(document.entries.len()));
+                    document.add(tag, start as u32..end).map_err(|why| malformed(start, why))?;
+                }
+                Event::End(_) => {
+                    let next = document.entries.len() as u32;
+                    if let Some(entry) = open.pop().map(|index| &mut document.entries[index]) {
+                        (entry.inner.end, entry.outer.end, entry.next) = (start as u32, end, next);
+                    }
+                }
+                Event::DocType(_) if file.text[start as usize..end as usize].contains('[') => {
+                    let refusal = XML.at(at(start), "A DOCTYPE that defines entities or defaults is not read.");
+                    return Err(refusal.hint("Remove it. PLCopen XML has none."));
+                }
+                Event::Eof => break,
+                _ => {}
+            }
+        }
+        match open.last().map(|&index| Node { document: &document, index }) {
+            Some(node) => {
+                let error = XML.at(node.tag_span(), format!("The file ends before <{}> is closed.", node.name()));
+                Err(error.hint("Was all of it copied?"))
+            }
+            None if document.entries.is_empty() => Err(malformed(0, "it has no elements".into())),
+            None => Ok(document),
+        }
+    }
+
+    fn add(&mut self, tag: &BytesStart, outer: Range<u32>) -> Result<(), String> {
+        let origin = self.file.text.as_ptr() as usize;
+        let range = |part: &str| {
+            let start = (part.as_ptr() as usize).wrapping_sub(origin) as u32;
+            start..start.wrapping_add(part.len() as u32)
+        };
+        let first = self.attributes.len();
+        for attribute in tag.attributes() {
+            let attribute = attribute.map_err(|error| error.to_string())?;
+            self.attributes.push([range(attribute.key.as_ref()), range(&attribute.value)]);
+        }
+        self.entries.push(Entry {
+            name: range(tag.local_name().as_ref()),
+            inner: outer.end..outer.end,
+            outer,
+            attributes: first as u32..self.attributes.len() as u32,
+            next: self.entries.len() as u32 + 1,
+        });
+        Ok(())
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { document: self, index: 0 }
+    }
+
+    fn slice(&self, range: &Range<u32>) -> &'a str {
+        self.file.text.get(range.start as usize..range.end as usize).unwrap_or_default()
+    }
+}
+
+impl<'a> Node<'a> {
+    fn entry(self) -> &'a Entry {
+        &self.document.entries[self.index]
+    }
+
+    /// Without its namespace prefix.
+    pub fn name(self) -> &'a str {
+        self.document.slice(&self.entry().name)
+    }
+
+    pub fn span(self) -> Span {
+        Span { file: self.document.file.id, start: self.entry().outer.start, end: self.entry().outer.end }
+    }
+
+    pub fn tag_span(self) -> Span {
+        Span { end: self.entry().inner.start, ..self.span() }
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let inside = move |index| (index < self.entry().next as usize).then_some(Self { index, ..self });
+        std::iter::successors(inside(self.index + 1), move |child| inside(child.entry().next as usize))
+    }
+
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        (self.index + 1..self.entry().next as usize).map(move |index| Self { index, ..self })
+    }
+
+    pub fn all(self, name: &'a str) -> impl Iterator<Item = Self> {
+        self.children().filter(move |child| child.name() == name)
+    }
+
+    pub fn child(self, name: &str) -> Option<Self> {
+        self.children().find(|child| child.name() == name)
+    }
+
+    /// The vendor extensions that hang on this element.
+    pub fn extensions(self) -> impl Iterator<Item = Self> {
+        self.all("addData").flat_map(Self::children).flat_map(Self::children)
+    }
+
+    pub fn extension(self, name: &str) -> Option<Self> {
+        self.extensions().find(|extension| extension.name() == name)
+    }
+
+    fn value(self, key: &str) -> Option<&'a Range<u32>> {
+        let Range { start, end } = self.entry().attributes;
+        let attributes = &self.document.attributes[start as usize..end as usize];
+        attributes.iter().find(|[name, _]| self.document.slice(name) == key).map(|[_, value]| value)
+    }
+
+    /// An attribute as written, for numbers and keywords. An empty one counts as absent.
+    pub fn get(self, key: &str) -> Option<&'a str> {
+        self.value(key).map(|value| self.document.slice(value).trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn is_set(self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| value.eq_ignore_ascii_case("true") || value == "1" || value == key)
+    }
+
+    /// An attribute that holds a name or code.
+    pub fn excerpt(self, key: &str) -> Option<Excerpt> {
+        self.get(key).and(self.value(key)).map(|value| self.unescape(value))
+    }
+
+    pub fn named(self, key: &str) -> Option<Name> {
+        self.excerpt(key).map(|excerpt| name_of(&excerpt))
+    }
+
+    /// All the text inside it. A paragraph or a break ends a line.
+    pub fn text(self) -> Excerpt {
+        self.unescape(&self.entry().inner)
+    }
+
+    fn unescape(self, range: &Range<u32>) -> Excerpt {
+        let raw = self.document.slice(range);
+        let mut excerpt = Excerpt::verbatim(self.document.file.id, range.start as usize, "");
+        let mut reader = Reader::from_str(raw);
+        loop {
+            let start = reader.buffer_position() as usize;
+            let event = reader.read_event();
+            let (at, written) = (range.start as usize + start, raw.get(start..reader.buffer_position() as usize));
+            let written = written.unwrap_or_default();
+            match event {
+                Ok(Event::Text(_)) => excerpt.push(at, written),
+                Ok(Event::CData(data)) => excerpt.push(at + "<![CDATA[".len(), &data.into_inner()),
+                Ok(Event::GeneralRef(_)) => excerpt.push(at, &escape::unescape(written).unwrap_or(written.into())),
+                Ok(Event::Empty(_) | Event::End(_)) if !written.contains("span") => excerpt.push(at, "\n"),
+                Ok(Event::Eof) => return excerpt,
+                // A stray `<` in an attribute stands for itself.
+                Err(_) => return Excerpt::verbatim(excerpt.file, range.start as usize, raw),
+                Ok(_) => {}
+            }
+        }
+    }
+}
+
+/// The text less the blanks around it.
+pub fn name_of(excerpt: &Excerpt) -> Name {
+    let (text, blanks) = (excerpt.text.trim(), excerpt.text.len() - excerpt.text.trim_start().len());
+    Name::new(text, excerpt.span(blanks..blanks + text.len()))
+}

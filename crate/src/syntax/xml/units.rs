@@ -1,0 +1,132 @@
+//! Programs, function blocks and functions, with their bodies.
+
+use super::declarations::{data_type, missing, required, variables};
+use super::tree::Node;
+use super::{rungs, wiring};
+use crate::source::codes::general::UNSUPPORTED;
+use crate::source::{Diagnostic, Excerpt};
+use crate::syntax::ast::{Expr, Name};
+use crate::syntax::drawing::Language;
+use crate::syntax::project::*;
+use crate::syntax::text::{self, Parsed};
+
+/// Reads the bodies of one unit, and adds to it what they define inline.
+pub struct UnitReader<'a> {
+    pub unit: Unit,
+    pub node: Node<'a>,
+    pub dialect: Dialect,
+}
+
+pub fn unit(node: Node, dialect: Dialect) -> Parsed<Unit> {
+    let kind = match node.get("pouType").map(str::to_ascii_lowercase).as_deref() {
+        Some("program") => UnitKind::Program,
+        Some("functionblock" | "function_block") => UnitKind::FunctionBlock,
+        Some("function") => UnitKind::Function,
+        _ => return Err(missing(node, "pouType of program, functionBlock or function")),
+    };
+    let mut reader = UnitReader { unit: Unit::new(required(node, "name")?, kind), node, dialect };
+    node.all("interface").for_each(|interface| reader.interface(interface));
+    for action in node.all("actions").flat_map(|list| list.all("action")) {
+        let (name, body) = (required(action, "name")?, reader.body_of(action, None));
+        reader.unit.actions.push(NamedBody { name, body });
+    }
+    for transition in node.all("transitions").flat_map(|list| list.all("transition")) {
+        let name = required(transition, "name")?;
+        let body = reader.body_of(transition, Some(&name));
+        reader.unit.transitions.push(NamedBody { name, body });
+    }
+    reader.unit.body = reader.body_of(node, None);
+    let methods = node.extensions().filter(|extension| ["Method", "Property"].contains(&extension.name()));
+    methods.filter_map(|method| method.named("name")).for_each(|name| reader.unit.add_method(name));
+    Ok(reader.unit)
+}
+
+impl UnitReader<'_> {
+    fn interface(&mut self, interface: Node) {
+        let unit = &mut self.unit;
+        for list in interface.children() {
+            let section = match list.name() {
+                "inputVars" => Section::Input,
+                "outputVars" => Section::Output,
+                "inOutVars" => Section::InOut,
+                "localVars" => Section::Local,
+                "tempVars" => Section::Temporary,
+                "externalVars" => Section::External,
+                "globalVars" => Section::Global,
+                "returnType" => {
+                    unit.returns = data_type(list).map_err(|error| unit.problems.push(error)).ok();
+                    continue;
+                }
+                "addData" | "documentation" | "accessVars" => continue,
+                _ => {
+                    unit.problems.push(unknown_element(list));
+                    continue;
+                }
+            };
+            unit.variables.extend(variables(list, section, &mut unit.problems));
+        }
+        let inherited = interface.extension("Inheritance").and_then(|inheritance| inheritance.child("Extends"));
+        unit.problems.extend(inherited.map(|base| UNSUPPORTED.at(base.span(), "EXTENDS is not supported.")));
+    }
+
+    fn body_of(&mut self, owner: Node, transition: Option<&Name>) -> Body {
+        let mut bodies = owner.all("body");
+        let Some(first) = bodies.next() else { return Body { span: owner.tag_span(), ..Body::default() } };
+        let mut body = self.body(first, owner, transition);
+        body.problems.extend(bodies.next().map(|more| UNSUPPORTED.at(more.tag_span(), "A second body is not supported.")));
+        body
+    }
+
+    /// `transition` is the name that the body of a transition assigns.
+    pub fn body(&mut self, node: Node, owner: Node, transition: Option<&Name>) -> Body {
+        let mut body = Body { span: node.tag_span(), ..Body::default() };
+        if let Some(chart) = node.extensions().chain(node.children()).find(|it| it.name() == "CFC") {
+            let refusal = UNSUPPORTED.at(chart.tag_span(), "A CFC body is not supported.");
+            body.problems.push(refusal.hint("Redraw it in FBD or write it in Structured Text, or stub this unit."));
+            return body;
+        }
+        let mut languages = node.children().filter(|child| !["addData", "documentation"].contains(&child.name()));
+        let Some(code) = languages.next() else { return body };
+        let problems = &mut body.problems;
+        problems.extend(languages.map(|more| UNSUPPORTED.at(more.tag_span(), "A second body is not supported.")));
+        // What CODESYS cannot export, it replaces by an empty body and an extension.
+        let hidden = node.all("addData").flat_map(Node::children).filter(|_| code.children().count() < 2);
+        let mut hidden = hidden.filter(|data| data.get("handleUnknown") == Some("implementation"));
+        if let Some(data) = hidden.find(|_| code.name() == "ST" && code.text().text.trim().is_empty()) {
+            problems.push(UNSUPPORTED.at(data.tag_span(), "A body in a vendor's own language is not supported."));
+        }
+        body.code = match code.name() {
+            "ST" | "IL" => BodyCode::Statements(statements(&code.text(), code.name() == "IL", transition, problems)),
+            "LD" if code.child("rung").is_some() => BodyCode::Drawing(rungs::drawing(code, problems)),
+            "LD" => BodyCode::Drawing(wiring::drawing(self, code, Language::Ladder, problems)),
+            "FBD" => BodyCode::Drawing(wiring::drawing(self, code, Language::Blocks, problems)),
+            "SFC" => {
+                let mut drawing = wiring::drawing(self, code, Language::Chart, problems);
+                drawing.controls = self.chart_controls(&[code, node, owner], problems);
+                BodyCode::Drawing(drawing)
+            }
+            _ => {
+                problems.push(unknown_element(code));
+                BodyCode::Missing
+            }
+        };
+        body
+    }
+}
+
+pub fn unknown_element(node: Node) -> Diagnostic {
+    UNSUPPORTED.at(node.tag_span(), format!("The element <{}> is not supported here.", node.name()))
+}
+
+fn statements(
+    code: &Excerpt,
+    is_il: bool,
+    transition: Option<&Name>,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<crate::syntax::ast::Stmt> {
+    match transition {
+        Some(name) => text::transition(code, &Expr::name(&name.text, name.span), is_il, problems),
+        None if is_il => text::instruction_list(code, problems),
+        None => text::structured_text(code, problems),
+    }
+}
