@@ -1,14 +1,37 @@
 //! A formal verifier for IEC 61131-3 PLC programs.
+//!
+//! Give [`check`] a program and its properties. Each property comes back proved for every scan, violated with a trace
+//! that has been replayed, or undecided with the reason.
+//!
+//! ```
+//! use rungproof::{File, Request, report::Verdict};
+//!
+//! let mut request = Request::new(File::new("motor.ld", "OTE(Fwd) := XIC(Up); OTE(Rev) := XIC(Down);"));
+//! request.props = Some(File::new("motor.yaml", "- { id: P1, kind: mutual_exclusion, variables: [Fwd, Rev] }"));
+//! let report = rungproof::check(&request, &mut |_progress| {});
+//! assert_eq!(report.verdict, Verdict::Violated);
+//! assert_eq!(report.properties[0].scans, Some(1));
+//! ```
+//!
+//! A job runs on the calling thread, and input at the nesting limits needs a stack of [`STACK_BYTES`].
 
 mod circuit;
 mod diagram;
 mod engine;
+mod job;
 mod lower;
 mod property;
-mod report;
+pub mod report;
 mod review;
 mod sat;
 mod scan;
 mod source;
 mod syntax;
 mod verify;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+pub use job::{Answer, File, Format, MOST_FILE_BYTES, Request, check, cover, diff, export_aiger, render, show, simulate};
+
+/// Enough stack for any input that is within the limits.
+pub const STACK_BYTES: usize = 64 << 20;

@@ -1,6 +1,7 @@
 //! The scan body as a sequential circuit. One clock cycle is one scan.
 
 mod aig;
+pub mod aiger;
 pub mod encode;
 mod model;
 pub mod reduce;

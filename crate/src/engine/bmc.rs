@@ -21,6 +21,11 @@ impl Bmc {
         Self { problem: problem.clone(), unroller, depth: 0, bound }
     }
 
+    /// Skips the scans that are known not to be bad.
+    pub fn after(self, scans: u64) -> Self {
+        Self { depth: scans.min(self.bound) as usize, ..self }
+    }
+
     pub fn set_bound(&mut self, bound: u64) {
         self.bound = bound;
     }

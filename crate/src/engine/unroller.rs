@@ -2,7 +2,7 @@
 
 use super::run::{Run, indices_where};
 use super::{Inputs, Predicate};
-use crate::circuit::reduce::Equality;
+use crate::circuit::reduce::{Equality, Fate, cone};
 use crate::circuit::{Aig, Circuit, Lit, Node};
 use crate::sat::{Backend, Budget, GateSolver};
 use rustc_hash::FxHashMap;
@@ -124,6 +124,14 @@ impl Unroller {
             let broken = self.graph.aig.xor(latch, value);
             self.graph.aig.or(so_far, broken)
         })
+    }
+
+    /// The latches, aliases aside, whose values before the first scan these gates of the graph read.
+    pub fn latches_read(&self, gates: &[Lit]) -> Vec<Lit> {
+        let inside = cone(&self.graph, gates, |_| Fate::Keep);
+        let is_read = |latch: &Lit| self.built(0, *latch).is_some_and(|image| image.node() > 0 && inside[image.node()]);
+        let latches = self.circuit.latches.iter().map(|latch| latch.current);
+        latches.filter(|latch| !self.aliases.contains_key(&latch.node())).filter(is_read).collect()
     }
 
     /// Makes a gate of the graph true in every later question.

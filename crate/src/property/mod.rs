@@ -1,1 +1,258 @@
-//! Each kind of property, as a monitor over the scan body.
+//! Turns each property into monitors in the scan body, and so into one question: can this event happen?
+
+mod temporal;
+mod vacuity;
+
+pub use vacuity::Doubts;
+
+use crate::lower::Lowering;
+use crate::scan::*;
+use crate::source::codes::job::NO_ASSERTION;
+use crate::source::{Diagnostic, Span, did_you_mean};
+use crate::syntax::ast::Name;
+use crate::syntax::properties::{Condition, Demand, Limit, Property, PropertyFile, Response};
+use indexmap::IndexSet;
+
+type Compiled<T> = Result<T, Diagnostic>;
+
+/// A property, as the prover and the report need it.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub id: String,
+    pub kind: &'static str,
+    /// What it demands, in words.
+    pub words: String,
+    pub description: Option<String>,
+    /// None for a claim that is checked without being asked for.
+    pub span: Option<Span>,
+    pub event: Event,
+    /// Whether the event is a state to be reached, not a violation.
+    pub is_wanted: bool,
+    /// The user's variables that it names.
+    pub variables: Vec<VarId>,
+    pub doubts: Doubts,
+}
+
+impl Claim {
+    pub fn of_event(id: &str, kind: &'static str, event: Event, words: String) -> Self {
+        let (description, span, variables, doubts) = Default::default();
+        Self { id: id.to_owned(), kind, words, description, span, event, is_wanted: false, variables, doubts }
+    }
+
+    /// Whether its event ends the run, so that later scans do not exist.
+    pub fn ends_run(&self) -> bool {
+        matches!(self.event, Event::Hang | Event::DivisionByZero | Event::OutOfBounds)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Assumptions,
+    Monitors,
+}
+
+struct Compiler<'l, 'p> {
+    lowering: &'l mut Lowering<'p>,
+    phase: Phase,
+    origin: OriginId,
+    /// What the property in hand has named.
+    variables: IndexSet<VarId>,
+    memory: temporal::Memory,
+}
+
+/// Errors go to the lowering's diagnostics. `budget` is the watchdog's, if it is on.
+pub fn compile(lowering: &mut Lowering, file: &PropertyFile, budget: Option<u32>) -> Vec<Claim> {
+    let (variables, memory) = Default::default();
+    let mut compiler = Compiler { lowering, phase: Phase::Assumptions, origin: OriginId(0), variables, memory };
+    let mut errors = Vec::from_iter(file.assume.iter().filter_map(|condition| compiler.assume(condition).err()));
+    compiler.phase = Phase::Monitors;
+    let compiled = file.properties.iter().map(|property| compiler.property(property));
+    let mut claims: Vec<Claim> = compiled.filter_map(|claim| claim.map_err(|error| errors.push(error)).ok()).collect();
+    compiler.finish();
+    lowering.diagnostics.extend(errors);
+
+    let watchdog = budget.map(|budget| ("watchdog", Event::Overrun(budget)));
+    let always = [("termination", Event::Hang), ("div_zero", Event::DivisionByZero), ("array_bounds", Event::OutOfBounds)];
+    for (id, event) in always.into_iter().chain(watchdog) {
+        let kind = if matches!(event, Event::Hang | Event::Overrun(_)) { id } else { "absence" };
+        match claims.iter().find(|claim| claim.id == id) {
+            Some(namesake) if namesake.event == event => {}
+            Some(_) => claims.push(Claim::of_event(&format!("{id} (built in)"), kind, event, words_of(event))),
+            None => claims.push(Claim::of_event(id, kind, event, words_of(event))),
+        }
+    }
+    claims
+}
+
+fn words_of(event: Event) -> String {
+    match event {
+        Event::Hang => "Every scan ends.".into(),
+        Event::DivisionByZero => "Nothing is divided by zero.".into(),
+        Event::OutOfBounds => "No array index is out of bounds.".into(),
+        Event::Overflow => "No integer result overflows.".into(),
+        Event::Overrun(budget) => format!("No loop makes more than {budget} passes in a scan."),
+        Event::Flag(_) => "Every assertion holds where it stands.".into(),
+    }
+}
+
+impl Compiler<'_, '_> {
+    fn body(&mut self) -> &mut ScanBody {
+        &mut self.lowering.result.body
+    }
+
+    fn begin(&mut self, span: Span) {
+        self.variables.clear();
+        self.origin = self.body().add_origin(Origin { span, unit: "".into(), instance: "".into(), network: None });
+    }
+
+    fn emit(&mut self, statement: Statement) {
+        match self.phase {
+            Phase::Assumptions => self.body().assumptions.push(statement),
+            Phase::Monitors => self.body().monitors.push(statement),
+        }
+    }
+
+    fn condition(&mut self, condition: &Condition) -> Compiled<Expr> {
+        self.typed(&condition.expr, Some(Type::Bool))
+    }
+
+    fn flag_when(&mut self, condition: Expr) -> FlagId {
+        let flag = self.body().new_flag();
+        self.emit(Statement::raise_if(self.origin, condition, flag));
+        flag
+    }
+
+    fn assume(&mut self, condition: &Condition) -> Compiled<()> {
+        self.begin(condition.expr.span);
+        let holds = self.condition(condition)?;
+        self.emit(Statement { kind: StatementKind::Assume(holds), origin: self.origin });
+        self.lowering.result.assumptions.insert(("assume", condition.text.clone()));
+        Ok(())
+    }
+
+    fn property(&mut self, property: &Property) -> Compiled<Claim> {
+        self.begin(property.span);
+        let first = self.body().monitors.len();
+        let (event, words) = self.demand(&property.demand, property.span)?;
+        let statements = self.body().monitors.split_off(first);
+        if !statements.is_empty() {
+            let (label, title) = (self.body().new_label(), format!("Property {}", property.id));
+            let block = Block { label, kind: BlockKind::Plain, title, body: statements };
+            self.emit(Statement { kind: StatementKind::Block(Box::new(block)), origin: self.origin });
+        }
+        let claim = Claim::of_event(&property.id, property.kind, event, words);
+        let (variables, is_wanted) = (self.variables.iter().copied().collect(), matches!(property.demand, Demand::Sometimes(_)));
+        let doubts = self.doubts(&property.demand)?;
+        Ok(Claim { description: property.description.clone(), span: Some(property.span), variables, is_wanted, doubts, ..claim })
+    }
+
+    fn demand(&mut self, demand: &Demand, span: Span) -> Compiled<(Event, String)> {
+        let built_in = |event| Ok((event, words_of(event)));
+        let (happens, words) = match demand {
+            Demand::Termination => return built_in(Event::Hang),
+            Demand::NoError("overflow") => return built_in(Event::Overflow),
+            Demand::NoError("div_zero") => return built_in(Event::DivisionByZero),
+            Demand::NoError(_) => return built_in(Event::OutOfBounds),
+            Demand::Assertion(name) => return self.assertions(name.as_ref(), span),
+            Demand::Always(it) => (!self.condition(it)?, format!("Always: {}", it.text)),
+            Demand::Never(it) => (self.condition(it)?, format!("Never: {}", it.text)),
+            Demand::Sometimes(it) => (self.condition(it)?, format!("Can happen: {}", it.text)),
+            Demand::Exclusive(members) => {
+                let names: Vec<&str> = members.iter().map(|it| &*it.text).collect();
+                (self.any_two(members)?, format!("Never two at once: {}", names.join(", ")))
+            }
+            Demand::Response(response) => (self.overdue(response)?, self.response_words(response)),
+            Demand::Precedence { first, then, reset } => {
+                let since = reset.as_ref().map_or(String::new(), |it| format!(", since the last {}", it.text));
+                (self.premature(first, then, reset.as_ref())?, format!("{} only after {}{since}", then.text, first.text))
+            }
+        };
+        Ok((Event::Flag(self.flag_when(happens)), words))
+    }
+
+    fn any_two(&mut self, members: &[Condition]) -> Compiled<Expr> {
+        let members: Vec<Expr> = members.iter().map(|it| self.condition(it)).collect::<Compiled<_>>()?;
+        if let [first, second] = &members[..] {
+            return Ok(first.clone().and(second.clone()));
+        }
+        let [one, two] = ["one", "two"].map(|hint| self.declare(hint, Type::Bool, Storage::Temporary));
+        for member in members {
+            self.assign(two, self.read(two).or(self.read(one).and(member.clone())));
+            self.assign(one, self.read(one).or(member));
+        }
+        Ok(self.read(two))
+    }
+
+    /// How long a response may be missing, from the first scan that misses it.
+    fn allowance(&self, limit: Limit) -> i64 {
+        let period = self.lowering.result.body.period.max(1);
+        match limit {
+            Limit::Scans(scans) => period.saturating_mul(scans.into()),
+            Limit::Nanoseconds(time) => time - time % period,
+        }
+    }
+
+    fn overdue(&mut self, response: &Response) -> Compiled<Expr> {
+        let (trigger, mut ends) = (self.condition(&response.trigger)?, self.condition(&response.response)?);
+        if let Some(unless) = &response.unless {
+            ends = ends.or(self.condition(unless)?);
+        }
+        Ok(self.lasts(self.allowance(response.limit), |was_waiting| match response.latched {
+            true => trigger.or(was_waiting).and(!ends),
+            false => trigger.and(!ends),
+        }))
+    }
+
+    fn response_words(&self, response: &Response) -> String {
+        let limit = match response.limit {
+            Limit::Scans(1) => "1 scan".to_owned(),
+            Limit::Scans(scans) => format!("{scans} scans"),
+            Limit::Nanoseconds(time) => Type::Time.literal(time as Bits),
+        };
+        let unless = response.unless.as_ref().map_or(String::new(), |it| format!(", unless {}", it.text));
+        let when = if response.latched { "Whenever" } else { "While" };
+        format!("{when} {}, then {} within {limit}{unless}", response.trigger.text, response.response.text)
+    }
+
+    fn premature(&mut self, first: &Condition, then: &Condition, reset: Option<&Condition>) -> Compiled<Expr> {
+        let (first, then) = (self.condition(first)?, self.condition(then)?);
+        let seen = self.declare("seen", Type::Bool, Storage::State);
+        let kept = match reset {
+            Some(reset) => self.read(seen).and(!self.condition(reset)?),
+            None => self.read(seen),
+        };
+        self.assign(seen, first.or(kept));
+        Ok(then.and(!self.read(seen)))
+    }
+
+    /// One flag for the chosen assertions, raised beside each one's own.
+    fn assertions(&mut self, name: Option<&Name>, span: Span) -> Compiled<(Event, String)> {
+        let chosen: Vec<FlagId> = self.chosen_assertions(name).map(|it| it.flag).collect();
+        if chosen.is_empty() {
+            let known = self.lowering.result.assertions.iter().filter_map(|it| it.name.as_deref());
+            return Err(match name {
+                Some(name) => NO_ASSERTION.at(name.span, format!("No assertion is named `{}`.", name.text)).maybe_hint(did_you_mean(&name.text, known)),
+                None => NO_ASSERTION.at(span, "The code that runs has no assertion.").hint("Write one as `//#ASSERT x > 0 : name`."),
+            });
+        }
+        let event = Event::Flag(self.raise_with(&chosen));
+        Ok((event, name.map_or_else(|| words_of(event), |name| format!("The assertion {} holds where it stands.", name.text))))
+    }
+
+    fn chosen_assertions(&self, name: Option<&Name>) -> impl Iterator<Item = &crate::lower::Assertion> {
+        let assertions = self.lowering.result.assertions.iter();
+        assertions.filter(move |it| name.is_none_or(|name| it.name.as_ref().is_some_and(|own| name.is(own))))
+    }
+
+    /// A flag that is raised wherever the program raises one of these.
+    fn raise_with(&mut self, flags: &[FlagId]) -> FlagId {
+        let flag = self.body().new_flag();
+        edit_statements(&mut self.body().program, &mut |statement, output| {
+            if matches!(statement.kind, StatementKind::Raise(raised) if flags.contains(&raised)) {
+                output.push(Statement { kind: StatementKind::Raise(flag), origin: statement.origin });
+            }
+            output.push(statement);
+        });
+        flag
+    }
+}

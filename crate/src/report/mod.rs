@@ -1,13 +1,26 @@
 //! The result of a job, and the formats it is written in. A format cannot tell which engine ran.
 
 mod data;
-pub mod junit;
-pub mod markdown;
-pub mod sarif;
+pub(crate) mod junit;
+pub(crate) mod markdown;
+pub(crate) mod sarif;
 mod table;
-pub mod text;
-pub mod trace_csv;
-pub mod vcd;
-pub mod words;
+pub(crate) mod text;
+pub(crate) mod trace_csv;
+mod vcd;
+pub(crate) mod words;
 
+pub use crate::source::{FileId, Location, Severity, TextRange};
 pub use data::*;
+
+impl Trace {
+    /// As CSV that `simulate` replays.
+    pub fn to_csv(&self) -> String {
+        trace_csv::write(self)
+    }
+
+    /// As a value change dump, for waveform viewers.
+    pub fn to_vcd(&self) -> String {
+        vcd::write(self)
+    }
+}

@@ -1,1 +1,27 @@
-//! Answers that need no properties.
+//! What a reviewer wants beyond verdicts: traces in plain words, suspects, findings, comparisons and coverage.
+
+mod changes;
+mod cover;
+mod explanation;
+mod findings;
+mod goals;
+mod habits;
+mod miter;
+mod places;
+mod random_runs;
+mod repairs;
+mod shrink;
+mod suspects;
+mod trace;
+mod values;
+
+pub use changes::changed_places;
+pub use cover::cover;
+pub use explanation::{explain, why_ended};
+pub use findings::{Finding, findings, last_write};
+pub use miter::{Miter, outputs};
+pub use places::Places;
+pub use shrink::keep_what_matters;
+pub use suspects::suspects;
+pub use trace::trace;
+pub use values::parse_value;

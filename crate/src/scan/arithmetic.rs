@@ -1,6 +1,6 @@
 //! What each operator does to values. The interpreter and the constant evaluator share it; the circuit does not.
 
-use super::{BinaryOp, Bits, CompareOp, Conversion, Event, Expr, ExprKind, Type, UnaryOp};
+use super::{BinaryOp, Bits, CompareOp, Conversion, Event, Expr, ExprKind, Index, Type, UnaryOp, VarId};
 use std::cmp::Ordering;
 
 /// The result of an operation.
@@ -159,6 +159,23 @@ impl Expr {
         let mut trouble = None;
         let bits = self.fold(&mut trouble)?;
         Some(Computed { bits, trouble })
+    }
+
+    pub fn as_constant(&self) -> Option<Bits> {
+        if let ExprKind::Constant(bits) = self.bare().kind { Some(bits) } else { None }
+    }
+
+    /// Its value, given the variables'. A division by zero, or an element out of bounds, reads as zero.
+    pub fn value_in(&self, value_of: &impl Fn(VarId) -> Bits) -> Bits {
+        let offset = |index: &Index| {
+            let at = index.value.ty.integer(index.value.evaluate()?.bits) - i128::from(index.low);
+            Some(u32::try_from(at).ok().filter(|&at| at < index.count)? * index.stride)
+        };
+        let known = self.substitute(&|place, ty| {
+            let offset = place.indices.iter().map(offset).sum::<Option<u32>>();
+            Some(Self::constant(ty, offset.map_or(0, |offset| value_of(VarId(place.base.0 + offset)))))
+        });
+        known.evaluate().map_or(0, |computed| computed.bits)
     }
 
     fn fold(&self, trouble: &mut Option<Event>) -> Option<Bits> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub u32);
 
         impl $name {
@@ -47,8 +47,9 @@ pub struct ScanBody {
     pub monitors: Vec<Statement>,
     pub origins: Vec<Origin>,
     pub probes: Vec<Probe>,
-    labels: u32,
-    flags: u32,
+    /// How many labels and flags there are.
+    pub labels: u32,
+    pub flags: u32,
 }
 
 #[derive(Clone, Debug)]

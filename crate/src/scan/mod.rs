@@ -1,17 +1,24 @@
 //! The scan body: the one typed form that every language lowers to, and that is shown, run and proved.
 
+mod append;
 mod arithmetic;
 mod body;
+mod edit;
 mod expr;
 mod format;
+mod influence;
+pub mod listing;
 mod machine;
+mod print;
 mod replay;
 mod stimulus;
 mod types;
 
 pub use arithmetic::Computed;
 pub use body::*;
+pub use edit::edit_statements;
 pub use expr::*;
+pub use influence::Influence;
 pub use machine::{Ending, Machine, Observer, PASS_LIMIT, Recording, ScanOutcome};
 pub use replay::{Hit, Miss, replay};
 pub use stimulus::*;

@@ -19,3 +19,11 @@ pub struct InputChange {
     pub scan: u64,
     pub values: Vec<(VarId, Bits)>,
 }
+
+impl Stimulus {
+    /// Ends the run after this many scans.
+    pub fn truncate(&mut self, scans: u64) {
+        self.scans = scans;
+        self.changes.retain(|change| change.scan <= scans);
+    }
+}

@@ -1,3 +1,39 @@
-//! The job: it reads the input, drives the checkers, confirms their answers and builds the report.
+//! Decides whether events can happen in a scan body. Every answer is confirmed before it is given.
 
-pub mod prover;
+mod confirm;
+mod dead_end;
+mod describe;
+mod exact;
+mod model;
+mod outcome;
+mod schedule;
+mod task;
+
+pub use dead_end::DeadEnd;
+pub use exact::exact_circuit;
+pub use outcome::{Obstacle, Outcome, Proof, Witness};
+pub use schedule::{Prover, Update};
+
+use crate::engine::Techniques;
+use crate::report::Engine;
+use crate::sat::{Deadline, Work};
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub engine: Engine,
+    /// Scans for BMC and paths, and the largest k for k-induction.
+    pub unwind: Option<u32>,
+    pub techniques: Techniques,
+    /// Whether the user will see the evidence. If so, a run of up to 60 scans is a shortest one, and proofs are worded.
+    pub is_shown: bool,
+    /// The most that one target may take.
+    pub effort: Work,
+    pub deadline: Deadline,
+}
+
+impl Settings {
+    /// For a question that the user did not ask, and that may go unanswered.
+    pub fn aside(self, effort: Work) -> Self {
+        Self { engine: Engine::Auto, is_shown: false, effort, ..self }
+    }
+}

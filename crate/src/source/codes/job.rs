@@ -1,3 +1,11 @@
 //! Codes for running a job.
 
-codes! {}
+codes! {
+    UNREADABLE = "unreadable", Error, "A file does not exist, or cannot be opened.";
+    OPTION = "option", Error, "An option has a value that cannot be used.";
+    NO_ASSERTION = "no-assertion", Error, "An assertion property has no `//#ASSERT` comment to check.";
+    IMPOSSIBLE_ASSUMPTIONS = "impossible-assumptions", Error, "No first scan meets the assumptions, so any property would hold.";
+    RUN_ENDED = "run-ended", Warning, "A simulated scan hung, faulted or broke an assumption, so later scans do not exist.";
+    IGNORED_COLUMN = "ignored-column", Note, "A column of the trace CSV is not an input, so it sets nothing.";
+    OUT_OF_MEMORY = "out-of-memory", Warning, "The browser or Node ran out of memory, so open properties are unknown.";
+}

@@ -1,3 +1,17 @@
 //! Codes for findings and comparisons.
 
-codes! {}
+codes! {
+    NEVER_ON = "never-on", Warning, "A coil is proved never to turn on, or a set or reset coil never to get power.";
+    NEVER_OFF = "never-off", Warning, "A coil is proved never to turn off.";
+    DEAD_BRANCH = "dead-branch", Warning, "A branch is proved never to run, or a transition never to fire.";
+    REDUNDANT_CONTACT = "redundant-contact", Note, "A contact is proved never to change what its rung does.";
+    STEP_NEVER_REACHED = "step-never-reached", Warning, "A step is proved never to become active.";
+    STEP_NEVER_LEFT = "step-never-left", Warning, "A step is proved to stay active once it is reached.";
+    DOUBLE_COIL = "double-coil", Warning, "A coil overwrites another coil's value before anything has read it.";
+    SET_WITHOUT_RESET = "set-without-reset", Warning, "A variable is set, and nothing ever resets it.";
+    TIMER_CALLED_TWICE = "timer-called-twice", Warning, "One timer instance is called twice in every scan.";
+    INPUT_WRITTEN = "input-written", Warning, "The program writes one of its inputs.";
+    INPUT_UNUSED = "input-unused", Note, "Nothing reads a declared input.";
+    RUNTIME_DIFFERENCE = "runtime-difference", Warning, "Some run gives other outputs under `openplc` than under `iec`.";
+    INCOMPARABLE = "incomparable", Error, "Two versions have no output in common, or run at different periods.";
+}

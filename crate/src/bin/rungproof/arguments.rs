@@ -1,0 +1,181 @@
+//! The command line.
+
+use clap::{Args, Parser, Subcommand};
+use rungproof::Format;
+use rungproof::report::{Engine, Options, Runtime};
+use std::path::PathBuf;
+
+const EXIT_STATUS: &str = "Exit status: 0 safe, 10 violated, 1 bounded or unknown, 2 bad input or usage.";
+
+/// Proves properties of PLC programs for every scan, or finds the run that breaks them.
+#[derive(Parser)]
+#[command(name = "rungproof", version, after_help = EXIT_STATUS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prove or refute each property
+    #[command(after_help = EXIT_STATUS)]
+    Check {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        search: Search,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        choice: Choice,
+        /// Skip vacuity, suspects and findings
+        #[arg(long)]
+        no_review: bool,
+    },
+    /// Print the scan body as it is encoded
+    Show {
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Run the program on the rows of a trace CSV
+    Simulate {
+        #[command(flatten)]
+        program: Program,
+        /// The header is `scan`, then input names
+        #[arg(long, value_name = "IN.csv")]
+        inputs: PathBuf,
+        /// What to print, parted by commas [default: the inputs and outputs]
+        #[arg(long, value_name = "NAMES")]
+        watch: Vec<String>,
+    },
+    /// Prove that two versions give the same outputs, or find a run on which they differ
+    #[command(after_help = EXIT_STATUS)]
+    Diff {
+        /// The version to compare with
+        old: PathBuf,
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        search: Search,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Find input sequences that exercise every coil, branch and transition
+    Cover {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Write the unreduced circuit, with one output that is true when a property fails
+    Export {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        choice: Choice,
+        /// Where to write binary AIGER
+        #[arg(long, value_name = "OUT.aig")]
+        aiger: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Program {
+    /// PLCopen XML, Structured Text, Instruction List or rung text; `-` is standard input
+    pub program: PathBuf,
+    /// The property file
+    #[arg(long, alias = "ld-props", value_name = "FILE")]
+    pub props: Option<PathBuf>,
+    /// Whose reading of the standard to follow [default: iec]
+    #[arg(long)]
+    runtime: Option<Runtime>,
+    /// The time from one scan to the next, such as T#20ms
+    #[arg(long, value_name = "TIME")]
+    period: Option<String>,
+    /// The program or function block to run
+    #[arg(long, value_name = "UNIT")]
+    top: Option<String>,
+    /// A block or function whose outputs may take any value
+    #[arg(long, value_name = "UNIT", value_delimiter = ',')]
+    stub: Vec<String>,
+    /// For the whole job
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: f64,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// How to search
+    #[arg(long, default_value = "auto")]
+    engine: Engine,
+    /// Scans for bmc and paths, and the largest k for k-induction [default: 20]
+    #[arg(long, value_name = "N")]
+    unwind: Option<u32>,
+    /// End at the first violation
+    #[arg(long)]
+    stop_on_fail: bool,
+    #[arg(long, hide = true, conflicts_with_all = ["engine", "incremental_bmc"])]
+    k_induction: bool,
+    #[arg(long, hide = true, conflicts_with = "engine")]
+    incremental_bmc: bool,
+}
+
+#[derive(Args)]
+pub struct Choice {
+    /// Take only the property with this id; may be repeated
+    #[arg(long, value_name = "ID")]
+    property: Vec<String>,
+    /// Also check that no loop makes more passes than the scan budget
+    #[arg(long, alias = "ld-scan-watchdog")]
+    watchdog: bool,
+    /// The passes that the watchdog allows a loop
+    #[arg(long, alias = "ld-scan-budget", value_name = "N", default_value_t = 8)]
+    scan_budget: u32,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to write the report
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    /// Write each trace here as CSV and VCD, and each proof as text
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = units.iter().find_map(|(unit, size)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * size));
+    seconds.filter(|it| *it > 0.0 && it.is_finite()).ok_or_else(|| "give a number of seconds above zero, such as 20".to_owned())
+}
+
+impl Program {
+    pub fn apply(&self, options: &mut Options) {
+        (options.runtime, options.timeout) = (self.runtime, self.timeout);
+        (options.period, options.top, options.stubs) = (self.period.clone(), self.top.clone(), self.stub.clone());
+    }
+}
+
+impl Search {
+    pub fn apply(&self, options: &mut Options) {
+        let aliased = [(self.k_induction, Engine::KInduction), (self.incremental_bmc, Engine::Bmc)];
+        options.engine = aliased.into_iter().find(|(is_given, _)| *is_given).map_or(self.engine, |(_, engine)| engine);
+        (options.unwind, options.stop_on_fail) = (self.unwind, self.stop_on_fail);
+    }
+}
+
+impl Choice {
+    pub fn apply(&self, options: &mut Options) {
+        (options.properties, options.watchdog, options.scan_budget) = (self.property.clone(), self.watchdog, self.scan_budget);
+    }
+}
+
+/// Parts a list at its commas, except those inside brackets, as in `grid[1,2],Run`.
+pub fn names(list: &str) -> impl Iterator<Item = String> {
+    let mut depth = 0;
+    let parts = list.split(move |character| {
+        depth += i32::from(matches!(character, '[' | '(')) - i32::from(matches!(character, ']' | ')'));
+        character == ',' && depth == 0
+    });
+    parts.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned)
+}

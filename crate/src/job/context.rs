@@ -1,0 +1,147 @@
+//! What lasts as long as a job: its files, its diagnostics and its deadline.
+
+use super::{Answer, File, MOST_FILE_BYTES, Request, clock};
+use crate::engine::Techniques;
+use crate::report::{self, FORMAT_VERSION, FileDigest, Job, Options, Report, Statistics, Technique, Verdict};
+use crate::sat::Deadline;
+use crate::source::codes::general::LIMIT;
+use crate::source::codes::job::{OPTION, UNREADABLE};
+use crate::source::{Diagnostic, Diagnostics, FileId, Location, SourceFile, Span};
+use crate::syntax::properties::{self, PropertyFile};
+use crate::verify::Settings;
+use sha2::{Digest, Sha256};
+use std::cmp::Reverse;
+
+pub struct Context {
+    pub options: Options,
+    pub diagnostics: Diagnostics,
+    pub properties: PropertyFile,
+    pub files: Vec<SourceFile>,
+    digests: Vec<FileDigest>,
+    started: f64,
+}
+
+impl Context {
+    pub fn new(request: &Request) -> Self {
+        let (diagnostics, properties, files, digests) = Default::default();
+        let mut context = Self { options: request.options.clone(), started: clock::now(), diagnostics, properties, files, digests };
+        context.add(FileId::Program, &request.program);
+        if let Some(props) = &request.props {
+            context.add(FileId::Properties, props);
+        }
+        if let Some(file) = context.files.iter().find(|file| file.id == FileId::Properties) {
+            context.properties = properties::read(file, &mut context.diagnostics);
+        }
+        if !(context.options.timeout > 0.0 && context.options.timeout.is_finite()) {
+            context.diagnostics.push(OPTION.unplaced("The timeout must be a number of seconds above zero."));
+        }
+        context
+    }
+
+    pub fn add(&mut self, id: FileId, file: &File) {
+        let mut digest = FileDigest { file: id, name: file.name.clone(), bytes: file.bytes.len(), sha256: String::new() };
+        if file.bytes.len() > MOST_FILE_BYTES {
+            self.diagnostics.push(LIMIT.unplaced(format!("{} is past the limit of {} MB for a file.", file.name, MOST_FILE_BYTES >> 20)));
+        } else {
+            digest.sha256 = Sha256::digest(&file.bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+            self.files.push(SourceFile::decode(id, &file.bytes));
+        }
+        self.digests.push(digest);
+    }
+
+    /// None for a file that was not given, or is too large.
+    pub fn file(&self, id: FileId) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.id == id)
+    }
+
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        Some(self.file(span.file)?.locate(span))
+    }
+
+    pub fn seconds(&self) -> f64 {
+        clock::now() - self.started
+    }
+
+    pub fn settings(&self) -> Settings {
+        let uses = |technique| !self.options.without.contains(&technique);
+        let techniques = Techniques {
+            merge_latches: uses(Technique::MergeLatches),
+            narrow_clocks: uses(Technique::NarrowClocks),
+            abstraction: uses(Technique::Abstraction),
+            leaps: uses(Technique::Leaps),
+            lemmas: uses(Technique::Lemmas),
+        };
+        let deadline = Deadline { now: clock::now, at: self.started + self.options.timeout };
+        Settings { engine: self.options.engine, unwind: self.options.unwind, techniques, is_shown: true, effort: u64::MAX, deadline }
+    }
+
+    pub fn publish(&self, diagnostic: &Diagnostic) -> report::Diagnostic {
+        // A name that comes from an option has the default span, and so does a fault of the whole file.
+        let location = diagnostic.span.and_then(|span| self.locate(span));
+        report::Diagnostic {
+            severity: diagnostic.code.severity,
+            code: diagnostic.code.name.to_owned(),
+            message: diagnostic.message.clone(),
+            file: location.map(|it| it.file),
+            line: location.map(|it| it.line),
+            column: location.map(|it| it.column),
+            range: location.map(|it| it.range),
+            unit: diagnostic.unit.as_deref().map(str::to_owned),
+            network: diagnostic.network,
+            hint: diagnostic.hint.as_deref().map(str::to_owned),
+            stub: diagnostic.stub.as_deref().map(str::to_owned),
+            finding: false,
+            proved_by: None,
+            trace: None,
+        }
+    }
+
+    /// The diagnostics so far, and these findings, in the order of a report.
+    pub fn published(&self, findings: Vec<report::Diagnostic>) -> Vec<report::Diagnostic> {
+        let mut all: Vec<_> = self.diagnostics.iter().map(|it| self.publish(it)).chain(findings).collect();
+        all.sort_by_key(|it| (Reverse(it.severity), it.file, it.line, it.column));
+        all
+    }
+
+    pub fn answer<T>(&self, output: Option<T>) -> Answer<T> {
+        Answer { output: output.filter(|_| !self.diagnostics.has_errors()), diagnostics: self.published(Vec::new()) }
+    }
+
+    /// The report of a job whose input was refused. Other reports start from it.
+    pub fn refusal(&self, job: Job) -> Report {
+        Report {
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            job,
+            verdict: Verdict::Error,
+            properties: Vec::new(),
+            inputs: Vec::new(),
+            assumptions: Vec::new(),
+            diagnostics: self.published(Vec::new()),
+            omitted_diagnostics: self.diagnostics.omitted(),
+            ingestion: None,
+            comparison: None,
+            coverage: None,
+            files: self.digests.clone(),
+            options: self.options.clone(),
+            statistics: Statistics { seconds: self.seconds(), ..Statistics::default() },
+        }
+    }
+
+    /// Gives a report its verdict, its last diagnostics and its time.
+    pub fn close(&self, mut report: Report, findings: Vec<report::Diagnostic>) -> Report {
+        report.verdict = report.properties.iter().map(|it| it.verdict).max().unwrap_or(report.verdict);
+        (report.diagnostics, report.omitted_diagnostics) = (self.published(findings), self.diagnostics.omitted());
+        report.statistics.seconds = self.seconds();
+        report
+    }
+}
+
+impl Report {
+    /// The report of a job that could not get at one of its files.
+    pub fn unreadable(job: Job, message: &str) -> Self {
+        let mut context = Context::new(&Request::default());
+        context.diagnostics.push(UNREADABLE.unplaced(message));
+        Self { files: Vec::new(), ..context.refusal(job) }
+    }
+}

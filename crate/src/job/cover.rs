@@ -1,0 +1,33 @@
+//! `cover`: input sequences that exercise every coil, branch and transition.
+
+use super::Request;
+use super::context::Context;
+use crate::report::{FileId, GoalStatus, Job, Progress, Report, Stage, Verdict};
+use crate::review::{self, Places};
+use crate::syntax::properties::PropertyFile;
+use crate::verify::Prover;
+
+/// Finds a few tests that reach every goal that can be reached. The verdict is `unknown` if a goal is undecided.
+pub fn cover(request: &Request, progress: &mut dyn FnMut(Progress)) -> Report {
+    progress(Progress::Stage { stage: Stage::Reading });
+    let mut context = Context::new(request);
+    run(&mut context, progress).unwrap_or_else(|| context.refusal(Job::Cover))
+}
+
+fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Report> {
+    let project = context.read(FileId::Program)?;
+    let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
+    let lowered = context.lower_with(&project, &environment, |_, _| ())?.0.lowered;
+    if !environment.assume.is_empty() {
+        context.require_a_first_scan(&Prover::new(&lowered.body, Vec::new(), context.settings()))?;
+    }
+    let mut report = context.open(Job::Cover, &lowered);
+    progress(Progress::Started { report: Box::new(report.clone()) });
+    progress(Progress::Stage { stage: Stage::Verifying });
+    let coverage = review::cover(&Places::new(&lowered.body, &context.files), context.settings());
+    if coverage.goals.iter().all(|goal| goal.status != GoalStatus::Undecided) {
+        report.verdict = Verdict::Safe;
+    }
+    report.coverage = Some(coverage);
+    Some(context.close(report, Vec::new()))
+}

@@ -1,0 +1,84 @@
+//! `diff`: do two versions give the same outputs for every input sequence?
+
+use super::check::note_limits;
+use super::context::Context;
+use super::program::Program;
+use super::results::{Decided, Reporter, internal_errors, verdict};
+use super::{File, Request};
+use crate::property::Claim;
+use crate::report::*;
+use crate::review::{self, Miter, Places};
+use crate::scan::{Event, ScanBody};
+use crate::syntax::properties::PropertyFile;
+use crate::verify::{Outcome, Prover, Settings};
+
+/// Compares `request.program` with `old`. The report has a property for each output, and `safe` means equivalent.
+pub fn diff(old: &File, request: &Request, progress: &mut dyn FnMut(Progress)) -> Report {
+    progress(Progress::Stage { stage: Stage::Reading });
+    let mut context = Context::new(request);
+    context.add(FileId::Old, old);
+    run(&mut context, progress).unwrap_or_else(|| context.refusal(Job::Diff))
+}
+
+fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Report> {
+    let projects = [FileId::Old, FileId::Program].map(|id| context.read(id));
+    let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
+    let [old, new] = projects.each_ref().map(|project| Some(context.lower_with(project.as_ref()?, &environment, |_, _| ())?.0));
+    let (old, new) = (old?, new?);
+    let judged = match context.properties.properties.is_empty() {
+        true => None,
+        false => Some((context.lower(projects[0].as_ref()?), context.lower(projects[1].as_ref()?))),
+    };
+    let miter = Miter::of(&old.lowered, &new.lowered).map_err(|error| context.diagnostics.push(error)).ok()?;
+    let claims: Vec<Claim> = miter.claims().chain(new.claims.iter().filter(|claim| claim.ends_run()).cloned()).collect();
+    let chosen = context.choose(&claims)?;
+    let mut report = context.open(Job::Diff, &miter.lowered);
+    let changed = review::changed_places([&old, &new].map(|it| Places::new(&it.lowered.body, &context.files)));
+    let is_unchanged = changed.is_empty();
+    report.comparison = Some(Comparison { added: miter.added.clone(), removed: miter.removed.clone(), changed, verdicts: Vec::new() });
+
+    progress(Progress::Stage { stage: Stage::Verifying });
+    let mut prover = Prover::new(&miter.lowered.body, claims.iter().map(|claim| claim.event).collect(), context.settings());
+    let dead_end = context.require_a_first_scan(&prover)?;
+    let mut reporter = Reporter::new(context, &miter.lowered, &claims);
+    reporter.twins = &miter.twins;
+    let (endings, outputs): (Vec<usize>, Vec<usize>) = chosen.iter().partition(|&&index| claims[index].ends_run());
+    let mut decided = reporter.decide(&mut prover, &outputs, &report, progress);
+    let outcomes = prover.decide_quietly(endings.iter().copied(), context.settings());
+    decided.extend(endings.into_iter().zip(outcomes).map(|(index, outcome)| reporter.land(index, outcome)));
+    note_limits(&reporter, &mut prover, dead_end, &mut decided);
+    decided.retain_mut(|it| !claims[it.index].ends_run() || (!is_unchanged && ending_counts(it, &miter, [&old, &new])));
+    report.statistics.absorb(prover.statistics);
+
+    if let (Some((Some(old), Some(new))), Some(comparison)) = (&judged, &mut report.comparison) {
+        progress(Progress::Stage { stage: Stage::Reviewing });
+        let [before, after] = [old, new].map(|program| verdicts(program, context.settings()));
+        let pairs = new.claims.iter().zip(before.into_iter().zip(after)).filter(|(claim, (old, new))| claim.span.is_some() || old != new);
+        comparison.verdicts = pairs.map(|(claim, (old, new))| VerdictPair { id: claim.id.clone(), old, new }).collect();
+    }
+    context.diagnostics.extend(internal_errors(&decided));
+    report.properties = decided.into_iter().map(|it| it.result).collect();
+    Some(context.close(report, Vec::new()))
+}
+
+fn verdicts(program: &Program, settings: Settings) -> Vec<Verdict> {
+    let settings = Settings { is_shown: false, ..settings };
+    let events: Vec<Event> = program.claims.iter().map(|claim| claim.event).collect();
+    let outcomes = Prover::new(&program.lowered.body, events, settings).decide_quietly(0..program.claims.len(), settings);
+    program.claims.iter().zip(&outcomes).map(|(claim, outcome)| verdict(claim, outcome)).collect()
+}
+
+/// A hang or a fault ends the comparison of that run, so it is a result of its own unless it cannot happen.
+fn ending_counts(ending: &mut Decided, miter: &Miter, versions: [&Program; 2]) -> bool {
+    let Outcome::Reached(witness) = &ending.outcome else { return !matches!(ending.outcome, Outcome::Unreachable(_)) };
+    let bodies: [&ScanBody; 2] = versions.map(|program| &program.lowered.body);
+    let result = &mut ending.result;
+    match miter.ends_alone(&witness.stimulus, bodies) {
+        [true, true] => {
+            result.verdict = Verdict::Unknown;
+            result.summary = "unknown: both versions hang or fault in one run, and they may differ in when they do".into();
+        }
+        [old, _] => result.summary += if old { ", in the old version only" } else { ", in the new version only" },
+    }
+    true
+}

@@ -1,0 +1,116 @@
+//! Reads a program and lowers it, with its properties, in the environment that the files and options give.
+
+use super::context::Context;
+use crate::lower::{Environment, Lowered, Lowering};
+use crate::property::{self, Claim};
+use crate::report::{self, Assumption, Ingestion, Input, Job, Report, Verdict};
+use crate::scan::Runtime;
+use crate::source::codes::job::OPTION;
+use crate::source::{Diagnostics, FileId, Span, did_you_mean};
+use crate::syntax::ast::Name;
+use crate::syntax::project::Project;
+use crate::syntax::properties::{Condition, Demand, PropertyFile};
+use crate::syntax::{self, text::duration};
+
+pub struct Program {
+    pub lowered: Lowered,
+    pub claims: Vec<Claim>,
+}
+
+impl Context {
+    pub fn read(&mut self, id: FileId) -> Option<Project> {
+        syntax::read(self.files.iter().find(|file| file.id == id)?, &mut self.diagnostics)
+    }
+
+    /// None if this or anything before it was refused.
+    pub fn lower(&mut self, project: &Project) -> Option<Program> {
+        let properties = std::mem::take(&mut self.properties);
+        let program = self.lower_with(project, &properties, |_, _| ());
+        self.properties = properties;
+        Some(program?.0)
+    }
+
+    /// `inspect` may use the program's names before the lowering ends.
+    pub fn lower_with<T>(&mut self, project: &Project, properties: &PropertyFile, inspect: impl FnOnce(&Self, &mut Lowering) -> T) -> Option<(Program, T)> {
+        if self.options.period.as_ref().is_some_and(|text| duration::loose(text).is_none_or(|period| period <= 0)) {
+            self.diagnostics.push(OPTION.unplaced("The period must be a time above zero.").hint("Write it as `T#20ms` or `20ms`."));
+            return None;
+        }
+        let environment = self.environment(properties);
+        let mut lowering = Lowering::of(project, &environment);
+        // With no program running, every name in a property would be an error too.
+        let has_names = !lowering.result.tops.is_empty();
+        let claims = if has_names { property::compile(&mut lowering, properties, self.watchdog()) } else { Vec::new() };
+        let inspected = inspect(self, &mut lowering);
+        let lowered = lowering.finish(&mut self.diagnostics).filter(|_| !self.diagnostics.has_errors())?;
+        Some((Program { lowered, claims }, inspected))
+    }
+
+    /// The same program under the other runtime, with nothing said of its faults.
+    pub fn lower_under(&self, project: &Project, runtime: Runtime) -> Option<Program> {
+        let environment = Environment { runtime, ..self.environment(&self.properties) };
+        let mut lowering = Lowering::of(project, &environment);
+        let claims = property::compile(&mut lowering, &self.properties, self.watchdog());
+        Some(Program { lowered: lowering.finish(&mut Diagnostics::default())?, claims })
+    }
+
+    fn watchdog(&self) -> Option<u32> {
+        self.options.watchdog.then_some(self.options.scan_budget)
+    }
+
+    /// Whether the user chose OpenPLC, if they chose at all.
+    pub fn chosen_runtime(&self, properties: &PropertyFile) -> Option<bool> {
+        self.options.runtime.map(|runtime| runtime == report::Runtime::Openplc).or(properties.is_openplc)
+    }
+
+    pub fn environment(&self, file: &PropertyFile) -> Environment {
+        let name = |text: &String| Name::new(text.trim(), Span::default());
+        let expressions = |conditions: &[Condition]| conditions.iter().map(|it| it.expr.clone()).collect();
+        Environment {
+            runtime: if self.chosen_runtime(file) == Some(true) { Runtime::Openplc } else { Runtime::Iec },
+            period: self.options.period.as_deref().and_then(duration::loose).or(file.period),
+            top: self.options.top.as_ref().map(name).or_else(|| file.top.clone()),
+            stubs: file.stubs.iter().cloned().chain(self.options.stubs.iter().map(name)).collect(),
+            inputs: expressions(&file.inputs),
+            parameters: expressions(&file.parameters),
+            fixed: file.fixed.iter().map(|(name, value)| (name.expr.clone(), value.expr.clone())).collect(),
+            warm_restart: file.warm_restart,
+            assertions: file.properties.iter().any(|it| matches!(it.demand, Demand::Assertion(_))),
+        }
+    }
+
+    /// The indices of the claims that the options ask for. None if they name one that does not exist.
+    pub fn choose(&mut self, claims: &[Claim]) -> Option<Vec<usize>> {
+        let wanted = &self.options.properties;
+        for id in wanted.iter().filter(|&id| !claims.iter().any(|claim| claim.id == *id)) {
+            let hint = did_you_mean(id, claims.iter().map(|claim| &*claim.id));
+            self.diagnostics.push(OPTION.unplaced(format!("No property has the id `{id}`.")).maybe_hint(hint));
+        }
+        let chosen = (0..claims.len()).filter(|&at| wanted.is_empty() || wanted.contains(&claims[at].id));
+        (!self.diagnostics.has_errors()).then(|| chosen.collect())
+    }
+
+    /// A report that says what was read, and has no verdict yet.
+    pub fn open(&self, job: Job, lowered: &Lowered) -> Report {
+        let ingestion = Ingestion {
+            top: lowered.tops.clone(),
+            runtime: if lowered.runtime == Runtime::Openplc { report::Runtime::Openplc } else { report::Runtime::Iec },
+            period_ms: lowered.body.period as f64 / 1e6,
+            networks: lowered.networks as usize,
+            statements: lowered.statements as usize,
+        };
+        let assumptions = lowered.assumptions.iter().map(|(kind, text)| Assumption { kind: (*kind).to_owned(), text: text.clone() });
+        let mut report = Report { verdict: Verdict::Unknown, ingestion: Some(ingestion), ..self.refusal(job) };
+        (report.inputs, report.assumptions) = (inputs(lowered), assumptions.collect());
+        report.statistics.stages.insert("read".into(), self.seconds());
+        report
+    }
+}
+
+pub fn inputs(lowered: &Lowered) -> Vec<Input> {
+    let input = |&(id, reason): &(_, crate::lower::InputReason)| {
+        let variable = lowered.body.variable(id);
+        Input { name: variable.name.clone(), data_type: variable.ty.name().to_owned(), reason: reason.describe().to_owned() }
+    };
+    lowered.inputs.iter().map(input).collect()
+}

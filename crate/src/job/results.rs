@@ -1,0 +1,177 @@
+//! Puts the prover's outcomes into the words and data of a report.
+
+use super::context::Context;
+use crate::lower::{InputReason, Lowered};
+use crate::property::Claim;
+use crate::report::words::{counted, grouped, listed, scan_time};
+use crate::report::*;
+use crate::review::{self, Places};
+use crate::scan::{Influence, ScanBody, Storage, VarId};
+use crate::source::Diagnostic as Problem;
+use crate::source::codes::general::INTERNAL;
+use crate::verify::{self, Obstacle, Outcome, Prover, Update, Witness};
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
+
+/// A property may name a whole array.
+const MOST_VARIABLES: usize = 64;
+
+pub fn verdict(claim: &Claim, outcome: &Outcome) -> Verdict {
+    match (outcome, claim.is_wanted) {
+        (Outcome::Reached(_), false) | (Outcome::Unreachable(_), true) => Verdict::Violated,
+        (Outcome::Reached(_), true) | (Outcome::Unreachable(_), false) => Verdict::Safe,
+        (Outcome::Bounded { .. }, _) => Verdict::Bounded,
+        (Outcome::Unknown { .. }, _) => Verdict::Unknown,
+    }
+}
+
+pub struct Reporter<'a> {
+    pub context: &'a Context,
+    pub lowered: &'a Lowered,
+    pub claims: &'a [Claim],
+    /// In a comparison, each output of the new version with its twin in the old.
+    pub twins: &'a [(VarId, VarId)],
+    pub places: Places<'a>,
+    influence: OnceCell<Influence>,
+}
+
+/// What became of one claim.
+pub struct Decided {
+    /// Among the claims.
+    pub index: usize,
+    pub outcome: Outcome,
+    pub result: PropertyResult,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(context: &'a Context, lowered: &'a Lowered, claims: &'a [Claim]) -> Self {
+        Self { context, lowered, claims, twins: &[], places: Places::new(&lowered.body, &context.files), influence: OnceCell::new() }
+    }
+
+    pub fn influence(&self) -> &Influence {
+        self.influence.get_or_init(|| Influence::of(&self.lowered.body))
+    }
+
+    /// Tells of the report so far, then decides the chosen claims and tells of each verdict as it lands.
+    pub fn decide(&self, prover: &mut Prover, chosen: &[usize], report: &Report, progress: &mut dyn FnMut(Progress)) -> Vec<Decided> {
+        let properties = chosen.iter().map(|&index| self.open(&self.claims[index])).collect();
+        progress(Progress::Started { report: Box::new(Report { properties, ..report.clone() }) });
+        let mut decided = Vec::new();
+        prover.decide(chosen, self.context.settings(), &mut |update| {
+            match update {
+                Update::Searching { target, scans } => progress(Progress::Searching { id: self.claims[target].id.clone(), scans }),
+                Update::Decided(index, outcome) => {
+                    let landed = self.land(index, outcome.clone());
+                    let stops = landed.result.verdict == Verdict::Violated && self.context.options.stop_on_fail;
+                    progress(Progress::Decided { property: Box::new(landed.result.clone()) });
+                    decided.push(landed);
+                    return if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        decided.sort_by_key(|it| it.index);
+        decided
+    }
+
+    fn open(&self, claim: &Claim) -> PropertyResult {
+        let (engine, scans, k, vacuous, notes, trace, fault, explanation, suspects, proof) = Default::default();
+        PropertyResult {
+            id: claim.id.clone(),
+            kind: claim.kind.to_owned(),
+            verdict: Verdict::Unknown,
+            summary: "not decided yet".into(),
+            claim: claim.words.clone(),
+            description: claim.description.clone(),
+            built_in: claim.span.is_none() && claim.variables.is_empty(),
+            location: claim.span.and_then(|span| self.context.locate(span)),
+            variables: claim.variables.iter().take(MOST_VARIABLES).map(|&id| self.variable_use(id)).collect(),
+            seconds: self.context.seconds(),
+            engine, scans, k, vacuous, notes, trace, fault, explanation, suspects, proof,
+        }
+    }
+
+    fn variable_use(&self, id: VarId) -> VariableUse {
+        let variable = self.lowered.body.variable(id);
+        let driver = match variable.storage {
+            Storage::Input => Driver::Input,
+            _ if self.lowered.is_written(id) => Driver::Written,
+            _ if variable.initial.is_none() => Driver::Parameter,
+            _ => Driver::Constant,
+        };
+        VariableUse { name: variable.name.clone(), driver }
+    }
+
+    pub fn land(&self, index: usize, mut outcome: Outcome) -> Decided {
+        let claim = &self.claims[index];
+        let mut result = PropertyResult { verdict: verdict(claim, &outcome), ..self.open(claim) };
+        match &mut outcome {
+            Outcome::Reached(witness) => self.add_run(claim, witness, &mut result),
+            Outcome::Unreachable(proof) => self.add_proof(claim, proof, &mut result),
+            Outcome::Bounded { scans, engine } => {
+                let what = if claim.is_wanted { "not reached" } else { "no violation" };
+                result.summary = format!("bounded: {what} within {}, which is not a proof", counted(*scans, "scan"));
+                (result.scans, result.engine) = (Some(*scans), Some((*engine).to_owned()));
+                result.notes.push(Note { kind: NoteKind::Advice, text: "The engine `auto` looks for a proof, and has no bound.".into() });
+            }
+            Outcome::Unknown { scans, obstacle } => {
+                let (reason, advice) = obstacle.words();
+                let depth = if *scans > 0 { format!("; nothing found within {}", counted(*scans, "scan")) } else { String::new() };
+                (result.summary, result.scans) = (format!("unknown: {reason}{depth}"), Some(*scans));
+                result.notes.push(Note { kind: NoteKind::Advice, text: advice.into() });
+            }
+        }
+        Decided { index, outcome, result }
+    }
+
+    fn add_proof(&self, claim: &Claim, proof: &verify::Proof, result: &mut PropertyResult) {
+        let how = match (proof.engine, proof.k) {
+            (_, Some(k)) => format!("k-induction, k = {k}"),
+            ("simplify", _) if result.built_in => "nothing in the program can cause it".to_owned(),
+            (engine, _) => engine.to_owned(),
+        };
+        result.summary = format!("{} ({how})", if claim.is_wanted { "violated: proved never to happen" } else { "proved for every scan" });
+        (result.engine, result.k) = (Some(proof.engine.to_owned()), proof.k);
+        let lemmas: Vec<String> = proof.lemmas.iter().filter_map(|&lemma| Some(self.claims.get(lemma)?.id.clone())).collect();
+        let certificate = self.context.options.certificates.then(|| {
+            let lemmas = if lemmas.is_empty() { String::new() } else { format!("It builds on the proofs of {}.\n", lemmas.join(", ")) };
+            let (own, shared) = &proof.certificate;
+            format!("{}: {}\nProved by {}, and confirmed on the unreduced circuit.\n{lemmas}{own}{shared}", claim.id, claim.words, proof.engine)
+        });
+        result.proof = Some(Proof { invariant: proof.invariant.clone(), lemmas, certificate });
+    }
+
+    fn add_run(&self, claim: &Claim, witness: &mut Witness, result: &mut PropertyResult) {
+        let (body, deadline) = (&self.lowered.body, self.context.settings().deadline);
+        let relevant = self.influence().upon(&claim.variables, witness.origin);
+        review::keep_what_matters(body, witness, claim.event, &relevant, deadline);
+        let twins: Vec<_> = self.twins.iter().copied().filter(|(new, _)| claim.variables.contains(new)).collect();
+        let trace = review::trace(body, &witness.stimulus, &relevant, &twins);
+        let scans = witness.stimulus.scans;
+        let when = if scans > 100 { format!(" ({})", scan_time(scans, trace.period_ms)) } else { String::new() };
+        let what = if claim.is_wanted { "reached" } else if twins.is_empty() { "violated" } else { "differs" };
+        result.summary = format!("{what} at scan {}{when}", grouped(scans));
+        (result.scans, result.engine) = (Some(scans), Some(witness.engine.to_owned()));
+        result.fault = self.places.of(witness.origin);
+        result.explanation = review::explain(body, &self.places, claim, witness, &relevant, &trace);
+        let stubs = self.stubs_among(body, &relevant);
+        if !stubs.is_empty() {
+            result.notes.push(Note { kind: NoteKind::Stub, text: format!("The run rests on values that a stub gave ({stubs}). The real block may never give them.") });
+        }
+        result.trace = Some(trace);
+    }
+
+    fn stubs_among(&self, body: &ScanBody, relevant: &[VarId]) -> String {
+        let stubs = self.lowered.inputs.iter().filter(|(id, reason)| *reason == InputReason::Stub && relevant.contains(id));
+        listed(stubs.map(|&(id, _)| &body.variable(id).name), 4)
+    }
+}
+
+/// A warning for each answer that failed its confirmation.
+pub fn internal_errors(decided: &[Decided]) -> Vec<Problem> {
+    let error = |it: &Decided| match it.outcome {
+        Outcome::Unknown { obstacle: Obstacle::Internal(what), .. } => Some(INTERNAL.unplaced(format!("The answer for {} was discarded: {what}.", it.result.id))),
+        _ => None,
+    };
+    decided.iter().filter_map(error).collect()
+}

@@ -1,0 +1,74 @@
+//! What `check` does once the verdicts are in: suspects, findings, and the other runtime.
+
+use super::program::Program;
+use super::results::{Decided, Reporter, verdict};
+use crate::report::{Diagnostic, Note, NoteKind, Verdict};
+use crate::review::{self, Finding, Miter};
+use crate::sat::{MILLISECOND, Work};
+use crate::scan::{Event, Influence, Runtime};
+use crate::source::codes::review::RUNTIME_DIFFERENCE;
+use crate::syntax::project::{Dialect, Project};
+use crate::verify::{Outcome, Prover};
+
+const EFFORT_FOR_THE_OTHER_RUNTIME: Work = 100 * MILLISECOND;
+const MOST_VIOLATIONS_WITH_SUSPECTS: usize = 20;
+/// Lowering and encoding a larger program again would take longer than checking it did.
+const MOST_VARIABLES_FOR_THE_OTHER_RUNTIME: usize = 5_000;
+
+pub fn review(reporter: &Reporter, project: &Project, decided: &mut [Decided]) -> Vec<Diagnostic> {
+    let (context, lowered) = (reporter.context, reporter.lowered);
+    let settings = context.settings();
+    for violated in decided.iter_mut().filter(|it| it.result.verdict == Verdict::Violated).take(MOST_VIOLATIONS_WITH_SUSPECTS) {
+        if let Outcome::Reached(witness) = &violated.outcome {
+            let origins = review::suspects(&lowered.body, reporter.influence(), reporter.claims, violated.index, witness, settings.deadline);
+            violated.result.suspects = reporter.places.distinct(origins);
+        }
+    }
+    let has_stopped = context.options.stop_on_fail && decided.iter().any(|it| it.result.verdict == Verdict::Violated);
+    if !context.options.properties.is_empty() || has_stopped {
+        return Vec::new();
+    }
+    let mut findings = review::findings(lowered, settings);
+    let is_worth_it = lowered.runtime_matters && lowered.body.variables.len() <= MOST_VARIABLES_FOR_THE_OTHER_RUNTIME;
+    let may_be_openplc = project.dialect == Dialect::Plcopen || lowered.runtime == Runtime::Openplc;
+    if is_worth_it && may_be_openplc && !settings.deadline.has_passed() {
+        let other = if lowered.runtime == Runtime::Iec { Runtime::Openplc } else { Runtime::Iec };
+        if let Some(other) = context.lower_under(project, other) {
+            findings.extend(runtime_difference(reporter, &other));
+            if context.chosen_runtime(&context.properties).is_none() {
+                note_other_verdicts(reporter, &other, decided);
+            }
+        }
+    }
+    let publish = |it: Finding| Diagnostic { finding: true, proved_by: it.proved_by.map(str::to_owned), trace: it.trace, ..context.publish(&it.diagnostic) };
+    findings.into_iter().map(publish).collect()
+}
+
+fn runtime_difference(reporter: &Reporter, other: &Program) -> Option<Finding> {
+    let miter = Miter::of(&other.lowered, reporter.lowered).ok()?;
+    let (body, event) = (&miter.lowered.body, Event::Flag(miter.any_differs));
+    let settings = reporter.context.settings().aside(EFFORT_FOR_THE_OTHER_RUNTIME);
+    let Outcome::Reached(mut witness) = Prover::new(body, vec![event], settings).decide_quietly([0], settings).pop()? else { return None };
+    let influence = Influence::of(body);
+    let relevant = influence.upon(&[], witness.origin);
+    review::keep_what_matters(body, &mut witness, event, &relevant, settings.deadline);
+    let (own, twin) = miter.first_difference(&witness.stimulus)?;
+    let trace = review::trace(body, &witness.stimulus, &influence.upon(&[own, twin], Default::default()), &[(own, twin)]);
+    let message = format!("{} differs between the runtimes `iec` and `openplc`, at scan {} of one run.", body.variable(own).name, trace.scans);
+    let mut diagnostic = RUNTIME_DIFFERENCE.unplaced(message).hint("Name the runtime that the controller has with `runtime:` in the property file.");
+    diagnostic.span = review::last_write(&reporter.lowered.body, own).or(body.variable(own).declared);
+    Some(Finding { diagnostic, proved_by: None, trace: Some(trace) })
+}
+
+fn note_other_verdicts(reporter: &Reporter, other: &Program, decided: &mut [Decided]) {
+    let settings = reporter.context.settings().aside(EFFORT_FOR_THE_OTHER_RUNTIME);
+    let mut prover = Prover::new(&other.lowered.body, other.claims.iter().map(|claim| claim.event).collect(), settings);
+    let outcomes = prover.decide_quietly(0..other.claims.len(), settings);
+    for Decided { index, result, .. } in decided {
+        let there = other.claims.get(*index).zip(outcomes.get(*index)).map(|(claim, outcome)| verdict(claim, outcome));
+        if let (Verdict::Safe, Some(there @ Verdict::Violated)) | (Verdict::Violated, Some(there @ Verdict::Safe)) = (result.verdict, there) {
+            let text = format!("Under OpenPLC v3 and Beremiz this is {}. For them, choose the runtime `openplc`.", there.name());
+            result.notes.push(Note { kind: NoteKind::Runtime, text });
+        }
+    }
+}

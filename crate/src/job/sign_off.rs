@@ -1,0 +1,1 @@
+pub fn write(_: &crate::report::Report, _: &[(crate::report::FileId, &super::File)]) -> String { String::new() }

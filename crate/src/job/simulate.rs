@@ -1,0 +1,114 @@
+//! `simulate`: runs a program on the rows of a trace CSV.
+
+use super::context::Context;
+use super::{Answer, File, Request};
+use crate::lower::Lowering;
+use crate::report::words::listed;
+use crate::report::{FileId, trace_csv};
+use crate::review::{parse_value, why_ended};
+use crate::scan::*;
+use crate::source::codes::job::{IGNORED_COLUMN, RUN_ENDED};
+use crate::source::codes::general::LIMIT;
+use crate::source::codes::text::TRACE_FILE;
+use crate::source::{Diagnostic, Excerpt, Span};
+use crate::syntax::ast::Name;
+use crate::syntax::properties::PropertyFile;
+use crate::syntax::text;
+use crate::syntax::trace_csv::{self as csv, Table};
+use rustc_hash::FxHashMap;
+
+/// Gives CSV with one row for each row of `inputs`: the scan, then `watch`, or by default the inputs and outputs.
+pub fn simulate(request: &Request, inputs: &File, watch: &[String]) -> Answer<String> {
+    let mut context = Context::new(request);
+    context.add(FileId::Inputs, inputs);
+    let output = run(&mut context, watch);
+    context.answer(output)
+}
+
+fn run(context: &mut Context, watch: &[String]) -> Option<String> {
+    let table = csv::read(context.file(FileId::Inputs)?).map_err(|error| context.diagnostics.push(error));
+    let (project, table) = (context.read(FileId::Program)?, table.ok()?);
+    let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
+    let watch: Vec<Name> = watch.iter().map(|name| Name::new(name.trim(), Span::default())).collect();
+    let resolve_both = |_: &Context, lowering: &mut Lowering| (resolve(lowering, &table.names), resolve(lowering, &watch));
+    let (program, (columns, watched)) = context.lower_with(&project, &environment, resolve_both)?;
+    let body = &program.lowered.body;
+    let stimulus = stimulus(context, body, &table, &columns).map_err(|error| context.diagnostics.push(error)).ok()?;
+
+    let mut shown: Vec<(&str, Expr)> = watch.iter().map(|name| &*name.text).zip(watched).collect();
+    if watch.is_empty() {
+        let inputs = body.variable_ids().filter(|&id| body.variable(id).storage == Storage::Input);
+        let outputs = crate::review::outputs(&program.lowered).into_iter().filter(|&id| body.variable(id).storage != Storage::Input);
+        shown.extend(inputs.chain(outputs).map(|id| (&*body.variable(id).name, body.read(id))));
+    }
+    let (mut machine, mut rows, deadline) = (Machine::new(body), Vec::new(), context.settings().deadline);
+    stimulus.start.iter().for_each(|&(id, bits)| machine.set(id, bits));
+    for row in &table.rows {
+        let has_ended = machine.outcome().ending.is_some();
+        while machine.scans() < row.scan && machine.outcome().ending.is_none() {
+            machine.advance(&stimulus, row.scan);
+            if machine.scans().is_multiple_of(256) && deadline.has_passed() {
+                let message = format!("The simulation was at scan {} when it reached its time limit of {} s.", machine.scans(), context.options.timeout);
+                context.diagnostics.push(LIMIT.at(row.span, message));
+                return None;
+            }
+        }
+        let cell = |(_, value): &(&str, Expr)| value.ty.number(value.value_in(&|id| machine.value(id)));
+        let exists = !has_ended && machine.scans() == row.scan;
+        rows.push((row.scan, shown.iter().map(|it| if exists { cell(it) } else { String::new() }).collect()));
+    }
+    if let Some((_, origin)) = machine.outcome().ending {
+        let message = format!("Scan {} {}, and the run ends there.", machine.scans(), why_ended(machine.outcome()));
+        context.diagnostics.push(RUN_ENDED.at(body.origin(origin).span, message));
+    }
+    Some(trace_csv::table(&shown.iter().map(|(name, _)| name).collect::<Vec<_>>(), rows))
+}
+
+/// A variable's exact name comes first, as a trace names the values of stubs in a way that no expression can.
+fn resolve(lowering: &mut Lowering, names: &[Name]) -> Vec<Expr> {
+    let body = &lowering.result.body;
+    let inputs = lowering.result.inputs.iter().map(|&(id, _)| (body.variable(id).name.to_uppercase(), body.read(id)));
+    let inputs: FxHashMap<String, Expr> = inputs.collect();
+    let mut values = Vec::new();
+    for name in names.iter().filter(|_| !lowering.result.tops.is_empty()).collect::<Vec<_>>() {
+        let parse = || text::property_expression(&Excerpt::verbatim(name.span.file, name.span.start as usize, &name.text));
+        match inputs.get(&name.key()).cloned().map_or_else(|| lowering.expression(&parse()?, None), Ok) {
+            Ok(value) => values.push(value),
+            Err(error) => lowering.diagnostics.push(Diagnostic { span: Some(name.span).filter(|it| it.file == FileId::Inputs), ..error }),
+        }
+    }
+    values
+}
+
+fn stimulus(context: &mut Context, body: &ScanBody, table: &Table, columns: &[Expr]) -> Result<Stimulus, Diagnostic> {
+    let variable = |column: &Expr| match &column.kind {
+        ExprKind::Read(place) if place.indices.is_empty() => Some(place.base),
+        _ => None,
+    };
+    let is_input = |id: &VarId| body.variable(*id).storage == Storage::Input;
+    let may_start = |id: &VarId| body.variable(*id).initial.is_none();
+    let variables: Vec<Option<VarId>> = columns.iter().map(variable).collect();
+    let mut seen = rustc_hash::FxHashSet::default();
+    if let Some((name, _)) = table.names.iter().zip(&variables).find(|(_, id)| id.is_some_and(|id| !seen.insert(id))) {
+        return Err(TRACE_FILE.at(name.span, format!("Two columns name `{}`.", name.text)));
+    }
+    let ignored: Vec<&Name> = table.names.iter().zip(&variables).filter(|(_, id)| !id.is_some_and(|id| is_input(&id) || may_start(&id))).map(|it| it.0).collect();
+    if let Some(first) = ignored.first() {
+        let message = format!("These columns are not inputs, so they set nothing: {}.", listed(ignored.iter().map(|it| &it.text), 8));
+        context.diagnostics.push(IGNORED_COLUMN.at(first.span, message));
+    }
+
+    let declared = body.variable_ids().filter(is_input).map(|id| (id, body.variable(id).initial.unwrap_or(0)));
+    let mut stimulus = Stimulus { changes: vec![InputChange { scan: 1, values: declared.collect() }], ..Stimulus::default() };
+    for row in &table.rows {
+        let mut values = Vec::new();
+        for (id, cell) in variables.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty()) {
+            let Some(id) = id.filter(|id| is_input(id) || (row.scan == 0 && may_start(id))) else { continue };
+            let bits = parse_value(body.variable(id), cell).map_err(|message| TRACE_FILE.at(row.span, message))?;
+            if is_input(&id) { &mut values } else { &mut stimulus.start }.push((id, bits));
+        }
+        stimulus.changes.push(InputChange { scan: row.scan.max(1), values });
+        stimulus.scans = row.scan;
+    }
+    Ok(stimulus)
+}

@@ -1,0 +1,95 @@
+//! A few runs that between them reach every goal that can be reached.
+
+use super::goals::mark;
+use super::random_runs::RandomRuns;
+use super::shrink::shrink;
+use super::{Places, trace};
+use crate::report::{Coverage, Goal, GoalStatus};
+use crate::scan::*;
+use crate::verify::{Outcome, Prover, Settings};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const RANDOM_RUNS: usize = 24;
+const CHANGES_IN_A_RUN: usize = 24;
+/// In variables, summed over the changes of every replay, for the shrinking of all tests.
+const MOST_SHRINKING: usize = 100_000_000;
+
+/// The first scan in which each event happens.
+type Hits = FxHashMap<Event, u64>;
+
+pub fn cover(places: &Places, settings: Settings) -> Coverage {
+    let (body, goals) = mark(places.body, false);
+    let events: Vec<Event> = goals.iter().map(|goal| Event::Flag(goal.flag)).collect();
+    let (fresh, mut random) = (Machine::new(&body), RandomRuns::new(&body));
+    let with_hits = |run: Stimulus| (hits(&fresh, &run), run);
+    let runs = (0..RANDOM_RUNS).take_while(|_| !settings.deadline.has_passed()).map(|_| random.next(CHANGES_IN_A_RUN, &mut |_| ()));
+    let mut candidates: Vec<(Hits, Stimulus)> = runs.map(with_hits).collect();
+
+    let mut open: Vec<Event> = events.iter().copied().filter(|event| candidates.iter().all(|(hits, _)| !hits.contains_key(event))).collect();
+    open.reverse();
+    // Some time is kept for choosing and writing the tests.
+    let mut search = Settings { is_shown: false, ..settings };
+    search.deadline.at -= (settings.deadline.at - (settings.deadline.now)()) / 5.0;
+    let mut unreachable = FxHashSet::default();
+    let outcomes = if open.is_empty() { Vec::new() } else { Prover::new(&body, open.clone(), search).decide_quietly(0..open.len(), search) };
+    let mut witnesses = Vec::new();
+    for (&event, outcome) in open.iter().zip(outcomes) {
+        match outcome {
+            Outcome::Reached(witness) => witnesses.push((event, witness.stimulus)),
+            Outcome::Unreachable(_) => _ = unreachable.insert(event),
+            _ => {}
+        }
+    }
+    witnesses.sort_by_key(|(_, run)| std::cmp::Reverse(run.scans));
+    for (event, run) in witnesses {
+        if candidates.iter().all(|(hits, _)| !hits.contains_key(&event)) {
+            candidates.push(with_hits(run));
+        }
+    }
+
+    let tests = choose(&body, &fresh, &events, candidates, settings);
+    let goal = |(goal, event): (&super::goals::Goal, &Event)| {
+        let hit = tests.iter().zip(1..).find_map(|((hits, _), test)| Some((test, *hits.get(event)?)));
+        let status = match hit {
+            Some(_) => GoalStatus::Covered,
+            None if unreachable.contains(event) => GoalStatus::Unreachable,
+            None => GoalStatus::Undecided,
+        };
+        Some(Goal { description: goal.description(), place: places.of(goal.origin)?, status, test: hit.map(|it| it.0), scan: hit.map(|it| it.1) })
+    };
+    let mut shown: Vec<VarId> = places.body.variable_ids().collect();
+    shown.sort_by_key(|&id| places.body.variable(id).role != Role::Output);
+    let traces = tests.iter().map(|(_, run)| trace(places.body, run, &shown, &[]));
+    Coverage { goals: goals.iter().zip(&events).filter_map(goal).collect(), tests: traces.collect() }
+}
+
+/// Takes the run that adds most, again and again, and cuts each down to what its own goals need.
+fn choose(body: &ScanBody, fresh: &Machine, events: &[Event], mut candidates: Vec<(Hits, Stimulus)>, settings: Settings) -> Vec<(Hits, Stimulus)> {
+    let (mut open, mut tests, mut work) = (FxHashSet::from_iter(events.iter().copied()), Vec::new(), 0);
+    let inputs: Vec<VarId> = body.variable_ids().collect();
+    loop {
+        let gain = |at: &usize| candidates[*at].0.keys().filter(|event| open.contains(event)).count();
+        let Some(best) = (0..candidates.len()).max_by_key(gain).filter(|best| gain(best) > 0) else { return tests };
+        let (mut own, mut run) = candidates.swap_remove(best);
+        own.retain(|event, _| open.contains(event));
+        run.truncate(own.values().copied().max().unwrap_or(0));
+        shrink(&mut run, &inputs, &mut |smaller| {
+            work += body.variables.len() * (smaller.changes.len() + 8);
+            let hits = (work < MOST_SHRINKING && !settings.deadline.has_passed()).then(|| hits(fresh, smaller))?;
+            let last = own.keys().try_fold(0, |last, event| Some(last.max(*hits.get(event)?)));
+            Some(last.map(|last| smaller.truncate(last)).is_some())
+        });
+        let hits = hits(fresh, &run);
+        open.retain(|event| !hits.contains_key(event));
+        tests.push((hits, run));
+    }
+}
+
+fn hits(fresh: &Machine, run: &Stimulus) -> Hits {
+    let (mut machine, mut hits) = (fresh.clone(), Hits::default());
+    while machine.scans() < run.scans && machine.outcome().ending.is_none() {
+        machine.advance(run, run.scans);
+        machine.outcome().events.iter().for_each(|&(event, _)| _ = hits.entry(event).or_insert(machine.scans()));
+    }
+    hits
+}

@@ -1,0 +1,105 @@
+//! What is wrong with a program whatever its properties: goals that are proved out of reach, and bad habits.
+
+use super::goals::{Goal, Kind, mark};
+use super::habits::habits;
+use super::random_runs::RandomRuns;
+use crate::lower::Lowered;
+use crate::report::Trace;
+use crate::sat::{MILLISECOND, Work};
+use crate::scan::*;
+use crate::source::codes::review::*;
+use crate::source::{Diagnostic, Span};
+use crate::verify::{Outcome, Prover, Settings};
+use rustc_hash::FxHashSet;
+
+/// A larger program gets only the findings that need no proof.
+const MOST_VARIABLES: usize = 20_000;
+/// Of the goals that random runs did not reach.
+const MOST_QUESTIONS: usize = 120;
+const EFFORT_FOR_A_GOAL: Work = 20 * MILLISECOND;
+const EFFORT_FOR_ALL_GOALS: Work = 120 * MILLISECOND;
+const MOST_OF_A_KIND: usize = 25;
+
+pub struct Finding {
+    pub diagnostic: Diagnostic,
+    pub proved_by: Option<&'static str>,
+    pub trace: Option<Trace>,
+}
+
+pub fn findings(lowered: &Lowered, settings: Settings) -> Vec<Finding> {
+    let habits = habits(lowered).into_iter().map(|diagnostic| Finding { diagnostic, proved_by: None, trace: None });
+    let mut findings: Vec<Finding> = habits.collect();
+    if lowered.body.variables.len() <= MOST_VARIABLES && !settings.deadline.has_passed() {
+        findings.extend(out_of_reach(&lowered.body, settings));
+    }
+    let mut counts = rustc_hash::FxHashMap::<&str, usize>::default();
+    findings.retain(|it| *counts.entry(it.diagnostic.code.name).and_modify(|count| *count += 1).or_insert(1) <= MOST_OF_A_KIND);
+    findings
+}
+
+/// Where the program last writes a variable.
+pub fn last_write(body: &ScanBody, variable: VarId) -> Option<Span> {
+    let mut span = None;
+    body.walk(&mut |statement| {
+        if statement.target().is_some_and(|place| place.base == variable) {
+            span = Some(body.origin(statement.origin).span);
+        }
+    });
+    span
+}
+
+fn out_of_reach(source: &ScanBody, settings: Settings) -> Vec<Finding> {
+    let (body, goals) = mark(source, true);
+    let mut open: FxHashSet<Event> = goals.iter().map(|goal| Event::Flag(goal.flag)).collect();
+    let (mut random, mut idle) = (RandomRuns::new(&body), 0);
+    for _ in 0..32 {
+        let before = open.len();
+        if before == 0 || idle == 4 || settings.deadline.has_passed() {
+            break;
+        }
+        random.next(32, &mut |machine| machine.outcome().events.iter().for_each(|(event, _)| _ = open.remove(event)));
+        idle = if open.len() == before { idle + 1 } else { 0 };
+    }
+    let mut asked: Vec<usize> = (0..goals.len()).filter(|&index| open.contains(&Event::Flag(goals[index].flag))).collect();
+    asked.sort_by_key(|&index| goals[index].kind == Kind::ContactBlocks);
+    asked.truncate(MOST_QUESTIONS);
+    if asked.is_empty() {
+        return Vec::new();
+    }
+    let settings = settings.aside(EFFORT_FOR_A_GOAL.min(EFFORT_FOR_ALL_GOALS / asked.len() as Work));
+    let events = asked.iter().map(|&index| Event::Flag(goals[index].flag)).collect();
+    let outcomes = Prover::new(&body, events, settings).decide_quietly(0..asked.len(), settings);
+    let proved = asked.iter().zip(outcomes).filter_map(|(&index, outcome)| match outcome {
+        Outcome::Unreachable(proof) => Some((index, proof.engine)),
+        _ => None,
+    });
+    let proved: Vec<(usize, &str)> = proved.collect();
+
+    // What follows from another finding is left unsaid.
+    let rung = |goal: &Goal| (body.origin(goal.origin).unit.clone(), body.origin(goal.origin).network);
+    let is_news = |goal: &Goal| {
+        let explains = |&(other, _): &(usize, &str)| {
+            let is_stuck_rung = goals[other].kind != Kind::ContactBlocks && rung(&goals[other]) == rung(goal);
+            goal.parent == Some(other) || (goal.kind == Kind::ContactBlocks && is_stuck_rung)
+        };
+        !proved.iter().any(explains)
+    };
+    let finding = |&(index, engine): &(usize, &'static str)| Finding { diagnostic: worded(&body, &goals[index]), proved_by: Some(engine), trace: None };
+    proved.iter().filter(|(index, _)| is_news(&goals[*index])).map(finding).collect()
+}
+
+fn worded(body: &ScanBody, goal: &Goal) -> Diagnostic {
+    let (origin, subject) = (body.origin(goal.origin), &goal.subject);
+    let (code, message) = match goal.kind {
+        Kind::CoilOn => (&NEVER_ON, format!("This coil never turns {subject} on.")),
+        Kind::CoilOff => (&NEVER_OFF, format!("This coil never turns {subject} off.")),
+        Kind::Latch(sets) => (&NEVER_ON, format!("This coil never gets power, so it never {} {subject}.", if sets { "sets" } else { "resets" })),
+        Kind::Arm(_) => (&DEAD_BRANCH, format!("The branch {subject} never runs.")),
+        Kind::Transition => (&DEAD_BRANCH, format!("{subject} never fires.")),
+        Kind::StepEntered => (&STEP_NEVER_REACHED, format!("Step {subject} is never reached.")),
+        Kind::StepLeft => (&STEP_NEVER_LEFT, format!("Step {subject} is never left.")),
+        Kind::ContactBlocks => (&REDUNDANT_CONTACT, format!("The rung would do the same if the contact {subject} were a wire.")),
+    };
+    let diagnostic = code.at(origin.span, message);
+    if origin.unit.is_empty() { diagnostic } else { diagnostic.within(&origin.unit, origin.network) }
+}

@@ -1,0 +1,126 @@
+//! Findings that the text of the scan body shows, with no search.
+
+use super::goals::{coil, latch};
+use crate::lower::{InputReason, Lowered};
+use crate::report::words::listed;
+use crate::scan::*;
+use crate::source::codes::review::*;
+use crate::source::{Code, Diagnostic};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+struct Reader<'a> {
+    body: &'a ScanBody,
+    found: Vec<Diagnostic>,
+    /// Coils that surely ran, and whose value nothing has read since.
+    unread_coils: FxHashMap<VarId, OriginId>,
+    clocks: FxHashSet<VarId>,
+    called_timers: FxHashMap<VarId, OriginId>,
+    sets: Vec<(VarId, OriginId)>,
+    /// Variables that some statement may make false.
+    cleared: FxHashSet<VarId>,
+    read: FxHashSet<VarId>,
+    first_writes: FxHashMap<VarId, OriginId>,
+    arrays_seen: FxHashSet<((VarId, Vec<(u32, u32)>), bool)>,
+}
+
+pub fn habits(lowered: &Lowered) -> Vec<Diagnostic> {
+    let body = &lowered.body;
+    let (found, unread_coils, called_timers, sets, cleared, read, first_writes, arrays_seen) = Default::default();
+    let clocks = body.clocks.iter().map(|clock| clock.running).collect();
+    let mut reader = Reader { body, clocks, found, unread_coils, called_timers, sets, cleared, read, first_writes, arrays_seen };
+    reader.statements(&body.program, true);
+
+    for (id, origin) in std::mem::take(&mut reader.sets) {
+        if body.variable(id).storage == Storage::State && reader.cleared.insert(id) {
+            reader.report(&SET_WITHOUT_RESET, origin, format!("{} is set here, and nothing resets it.", body.variable(id).name));
+        }
+    }
+    let declared = lowered.inputs.iter().filter(|(_, reason)| matches!(reason, InputReason::Declared | InputReason::Located));
+    let mut unused = Vec::new();
+    for &(id, _) in declared {
+        match reader.first_writes.get(&id) {
+            Some(&origin) => reader.report(&INPUT_WRITTEN, origin, format!("{} is an input, so the next scan overwrites this value.", body.variable(id).name)),
+            None if !reader.read.contains(&id) && !body.variable(id).name.contains(['[', '.']) => unused.push(body.variable(id)),
+            None => {}
+        }
+    }
+    if let Some(first) = unused.first() {
+        let message = format!("Nothing reads {}.", listed(unused.iter().map(|it| &it.name), 8));
+        reader.found.push(Diagnostic { span: first.declared, ..INPUT_UNUSED.unplaced(message) });
+    }
+    let mut seen = FxHashSet::default();
+    reader.found.retain(|it| seen.insert((it.code.name, it.span)));
+    reader.found
+}
+
+impl Reader<'_> {
+    fn report(&mut self, code: &'static Code, origin: OriginId, message: String) {
+        let origin = self.body.origin(origin);
+        self.found.push(code.at(origin.span, message).within(&origin.unit, origin.network));
+    }
+
+    /// Says nothing if one statement, in a body that is called twice, is both.
+    fn report_repeat(&mut self, code: &'static Code, [first, again]: [OriginId; 2], what: String) {
+        let earlier = self.body.origin(first);
+        if earlier.span != self.body.origin(again).span {
+            let place = earlier.network.map_or_else(|| earlier.unit.to_string(), |network| format!("network {network} of {}", earlier.unit));
+            self.report(code, again, format!("{what} in {place}."));
+        }
+    }
+
+    fn variables(&mut self, place: &Place, is_written: bool) -> Vec<VarId> {
+        if place.indices.is_empty() || self.arrays_seen.insert((place.shape(), is_written)) { place.candidates() } else { Vec::new() }
+    }
+
+    /// `is_sure` says that they run in every scan. Gives whether that still holds after them.
+    fn statements(&mut self, statements: &[Statement], mut is_sure: bool) -> bool {
+        for statement in statements {
+            self.note_uses(statement);
+            if let Some(id) = coil(self.body, statement).filter(|_| is_sure)
+                && let Some(first) = self.unread_coils.insert(id, statement.origin)
+            {
+                self.report_repeat(&DOUBLE_COIL, [first, statement.origin], format!("This coil overwrites the value that {} got", self.body.variable(id).name));
+            }
+            self.sets.extend(latch(self.body, statement).filter(|&(_, sets)| sets).map(|(id, _)| (id, statement.origin)));
+            is_sure &= match &statement.kind {
+                StatementKind::Leave(_) => false,
+                StatementKind::Block(block) if block.kind == BlockKind::Machinery => {
+                    if is_sure {
+                        self.note_timer(statement, &block.title);
+                    }
+                    self.statements(&block.body, false) | true
+                }
+                StatementKind::Block(block) => self.statements(&block.body, is_sure) || block.kind == BlockKind::Unit,
+                _ => {
+                    let mut may_leave = false;
+                    statement.walk(&mut |inner| may_leave |= is_sure && matches!(inner.kind, StatementKind::Leave(_)));
+                    statement.bodies().into_iter().for_each(|inner| _ = self.statements(inner, false));
+                    !may_leave
+                }
+            };
+        }
+        is_sure
+    }
+
+    fn note_uses(&mut self, statement: &Statement) {
+        let mut read = Vec::new();
+        statement.expressions().into_iter().for_each(|value| value.reads(&mut |place| read.extend(self.variables(place, false))));
+        read.iter().for_each(|id| _ = self.unread_coils.remove(id));
+        self.read.extend(read);
+        for id in statement.target().map(|place| self.variables(place, true)).unwrap_or_default() {
+            self.first_writes.entry(id).or_insert(statement.origin);
+            if !matches!(&statement.kind, StatementKind::Assign(_, value) if value.as_constant() == Some(1)) {
+                self.cleared.insert(id);
+            }
+        }
+    }
+
+    fn note_timer(&mut self, call: &Statement, title: &str) {
+        let mut timer = None;
+        call.walk(&mut |inner| timer = timer.or(inner.target().map(|place| place.base).filter(|id| self.clocks.contains(id))));
+        let is_timer = ["(TON)", "(TOF)", "(TP)"].iter().any(|kind| title.ends_with(kind));
+        if let Some(first) = timer.filter(|_| is_timer).and_then(|timer| self.called_timers.insert(timer, call.origin)) {
+            self.report_repeat(&TIMER_CALLED_TWICE, [first, call.origin], format!("{title} has already been called"));
+        }
+    }
+}

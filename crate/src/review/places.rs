@@ -1,0 +1,52 @@
+//! Names the rung or the line that a statement came from.
+
+use crate::report::{FileId, Place};
+use crate::scan::{BlockKind, OriginId, ScanBody, StatementKind};
+use crate::source::SourceFile;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
+
+pub struct Places<'a> {
+    pub body: &'a ScanBody,
+    files: &'a [SourceFile],
+    /// What each unit calls its networks: rungs, or networks.
+    nouns: OnceCell<FxHashMap<&'a str, &'a str>>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(body: &'a ScanBody, files: &'a [SourceFile]) -> Self {
+        Self { body, files, nouns: OnceCell::new() }
+    }
+
+    /// None for a statement that is not part of the program.
+    pub fn of(&self, id: OriginId) -> Option<Place> {
+        let origin = self.body.origin(id);
+        let file = self.files.iter().find(|file| file.id == origin.span.file && file.id != FileId::Properties);
+        let location = file.filter(|_| !origin.unit.is_empty())?.locate(origin.span);
+        let title = match origin.network {
+            Some(network) => format!("{} {network} of {}", self.noun(&origin.unit), origin.unit),
+            None => format!("Line {} of {}", location.line, origin.unit),
+        };
+        Some(Place { title, unit: origin.unit.to_string(), network: origin.network, location })
+    }
+
+    /// The first of each rung or line.
+    pub fn distinct(&self, origins: impl IntoIterator<Item = OriginId>) -> Vec<Place> {
+        let mut seen = FxHashSet::default();
+        origins.into_iter().filter_map(|origin| self.of(origin)).filter(|place| seen.insert(place.title.clone())).collect()
+    }
+
+    fn noun(&self, unit: &str) -> &str {
+        let nouns = self.nouns.get_or_init(|| {
+            let mut nouns = FxHashMap::default();
+            self.body.walk(&mut |statement| match &statement.kind {
+                StatementKind::Block(block) if block.kind == BlockKind::Network => {
+                    nouns.extend(block.title.split(' ').next().map(|noun| (&*self.body.origin(statement.origin).unit, noun)));
+                }
+                _ => {}
+            });
+            nouns
+        });
+        nouns.get(unit).copied().filter(|noun| !noun.is_empty()).unwrap_or("Network")
+    }
+}

@@ -1,0 +1,106 @@
+//! Seeded runs on the interpreter that keep to the assumptions, and that favour the program's own numbers and times.
+
+use crate::scan::*;
+use fastrand::Rng;
+use indexmap::IndexSet;
+
+const TRIES_TO_MEET_ASSUMPTIONS: usize = 6;
+/// A wait that cannot be skipped is cut short after this many scans.
+const MOST_ADVANCES_IN_A_WAIT: usize = 24;
+
+pub struct RandomRuns<'a> {
+    body: &'a ScanBody,
+    fresh: Machine,
+    inputs: Vec<VarId>,
+    numbers: Vec<f64>,
+    /// In scans.
+    waits: Vec<u64>,
+    random: Rng,
+}
+
+impl<'a> RandomRuns<'a> {
+    pub fn new(body: &'a ScanBody) -> Self {
+        let mut constants: IndexSet<(Type, Bits)> = body.variables.iter().filter_map(|it| Some((it.ty, it.initial?))).collect();
+        body.walk(&mut |statement| {
+            statement.expressions().into_iter().for_each(|it| it.walk(&mut |part| constants.extend(part.as_constant().map(|bits| (part.ty, bits)))));
+        });
+        let number = |&(ty, bits): &(Type, Bits)| if ty.is_real() { ty.real(bits) } else { ty.integer(bits) as f64 };
+        let times = constants.iter().filter(|&&(ty, bits)| ty == Type::Time && bits as i64 > 0);
+        Self {
+            fresh: Machine::new(body),
+            inputs: body.variable_ids().filter(|&id| body.variable(id).storage == Storage::Input).collect(),
+            numbers: constants.iter().filter(|(ty, _)| !matches!(ty, Type::Bool | Type::Time)).map(number).filter(|it| it.is_finite()).collect(),
+            waits: times.map(|&(_, bits)| bits / body.period as u64 + 2).collect(),
+            random: Rng::with_seed(1),
+            body,
+        }
+    }
+
+    /// A run with up to this many changes of input. `see` is shown every scan that is not part of a steady wait.
+    pub fn next(&mut self, changes: usize, see: &mut dyn FnMut(&Machine)) -> Stimulus {
+        let body = self.body;
+        let free = body.variable_ids().filter(|&id| body.variable(id).initial.is_none());
+        let mut stimulus = Stimulus { start: free.map(|id| (id, self.value(id, 128))).collect(), ..Stimulus::default() };
+        // Stops and enables must stay put for a while, so each input has a leaning of its own.
+        let leanings: Vec<u8> = self.inputs.iter().map(|_| [10, 128, 128, 246][self.random.usize(..4)]).collect();
+        let mut machine = self.fresh.clone();
+        for _ in 0..changes {
+            if !self.change(&mut machine, &mut stimulus, &leanings) {
+                break;
+            }
+            see(&machine);
+            let wait = match self.random.choice(&self.waits) {
+                Some(&wait) if self.random.u8(..4) == 0 => wait,
+                _ => self.random.u64(..3) / 2,
+            };
+            let until = machine.scans() + wait;
+            for _ in 0..MOST_ADVANCES_IN_A_WAIT {
+                if machine.scans() >= until || machine.advance(&stimulus, until).ending.is_some() {
+                    break;
+                }
+                see(&machine);
+            }
+            stimulus.scans = machine.scans() - u64::from(machine.outcome().ending.is_some());
+            if machine.outcome().ending.is_some() {
+                break;
+            }
+        }
+        stimulus
+    }
+
+    /// Runs one scan with new inputs. False if none that was tried lets the scan complete.
+    fn change(&mut self, machine: &mut Machine, stimulus: &mut Stimulus, leanings: &[u8]) -> bool {
+        let tries = if self.body.assumptions.is_empty() { 1 } else { TRIES_TO_MEET_ASSUMPTIONS };
+        for _ in 0..tries {
+            let mut values = Vec::new();
+            for (at, &leaning) in leanings.iter().enumerate() {
+                if machine.scans() == 0 || self.random.bool() {
+                    values.push((self.inputs[at], self.value(self.inputs[at], leaning)));
+                }
+            }
+            values.retain(|&(id, bits)| machine.sampled(id) != bits);
+            stimulus.changes.push(InputChange { scan: machine.scans() + 1, values });
+            let before = (tries > 1).then(|| machine.clone());
+            machine.feed(stimulus);
+            if machine.scan().ending.is_none() {
+                return true;
+            }
+            stimulus.changes.pop();
+            before.into_iter().for_each(|before| *machine = before);
+        }
+        false
+    }
+
+    fn value(&mut self, id: VarId, leaning: u8) -> Bits {
+        let variable = self.body.variable(id);
+        let near = self.random.choice(&self.numbers).copied().unwrap_or(0.0) + f64::from(self.random.i8(-1..=1));
+        let number = if self.random.u8(..4) == 0 { near * self.random.f64() * 2.0 } else { near };
+        match (variable.ty, &variable.enumeration) {
+            (_, Some(names)) => self.random.choice(&names.values).map_or(0, |&(_, bits)| bits),
+            (Type::Bool, _) => (self.random.u8(..) < leaning).into(),
+            (Type::Time, _) => self.random.u64(..8).wrapping_mul(self.body.period as u64),
+            (ty, _) if ty.is_real() => ty.round(number.clamp(-1e30, 1e30)),
+            (ty, _) => ty.wrap(number as i128),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Takes out of a run the changes of input that make no difference.
+
+use crate::sat::Deadline;
+use crate::scan::*;
+use crate::verify::Witness;
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::Cell;
+
+/// In variables, summed over the scans of every replay.
+const MOST_WORK: usize = 20_000_000;
+const WORK_BETWEEN_POLLS: usize = 1 << 14;
+
+/// What is left still has the event, in its last scan, on the interpreter.
+pub fn keep_what_matters(body: &ScanBody, witness: &mut Witness, event: Event, relevant: &[VarId], deadline: Deadline) {
+    let (fresh, work) = (Machine::new(body), Cell::new(0));
+    let should_stop = || work.replace(work.get() + WORK_BETWEEN_POLLS) > MOST_WORK || deadline.has_passed();
+    let origin = &mut witness.origin;
+    shrink(&mut witness.stimulus, relevant, &mut |stimulus| {
+        work.set(work.get() + body.variables.len() * stimulus.changes.len().min(8));
+        let hit = (work.get() < MOST_WORK && !deadline.has_passed()).then(|| fresh.clone().find(stimulus, event, &should_stop))?;
+        Some(hit.is_ok_and(|hit| {
+            stimulus.truncate(hit.scan);
+            *origin = hit.origin;
+            true
+        }))
+    });
+}
+
+/// `still_works` gives None once it has no more time. It may cut a stimulus that it accepts.
+pub fn shrink(stimulus: &mut Stimulus, relevant: &[VarId], still_works: &mut dyn FnMut(&mut Stimulus) -> Option<bool>) -> Option<()> {
+    let mut attempt = |stimulus: &mut Stimulus, drops: &dyn Fn(u64, VarId) -> bool| {
+        let mut smaller = without(stimulus, drops);
+        if smaller != *stimulus && still_works(&mut smaller)? {
+            *stimulus = smaller;
+        }
+        Some(())
+    };
+    let changes = |stimulus: &Stimulus| -> Vec<(u64, VarId)> {
+        let later = stimulus.changes.iter().flat_map(|change| change.values.iter().map(|&(id, _)| (change.scan, id)));
+        stimulus.start.iter().map(|&(id, _)| (0, id)).chain(later).collect()
+    };
+    let relevant: FxHashSet<VarId> = relevant.iter().copied().collect();
+    attempt(stimulus, &|_, id| !relevant.contains(&id))?;
+    for input in changes(stimulus).into_iter().map(|(_, id)| id).collect::<IndexSet<_>>() {
+        attempt(stimulus, &|_, id| id == input)?;
+        let first = changes(stimulus).into_iter().find(|&(_, id)| id == input).map_or(0, |(scan, _)| scan);
+        attempt(stimulus, &|scan, id| id == input && scan > first)?;
+    }
+    changes(stimulus).into_iter().rev().try_for_each(|change| attempt(stimulus, &|scan, id| (scan, id) == change))
+}
+
+/// A power-up value counts as scan 0, and goes to zero.
+fn without(stimulus: &Stimulus, drops: &dyn Fn(u64, VarId) -> bool) -> Stimulus {
+    let start = stimulus.start.iter().map(|&(id, bits)| (id, if drops(0, id) { 0 } else { bits })).collect();
+    let (mut held, mut changes) = (FxHashMap::default(), Vec::new());
+    for InputChange { scan, values } in &stimulus.changes {
+        let kept = values.iter().filter(|&&(id, bits)| !drops(*scan, id) && held.insert(id, bits).unwrap_or(0) != bits);
+        let values: Vec<_> = kept.copied().collect();
+        changes.extend((!values.is_empty()).then_some(InputChange { scan: *scan, values }));
+    }
+    Stimulus { start, changes, scans: stimulus.scans }
+}

@@ -1,0 +1,64 @@
+//! Values as reports give them, and as people type them.
+
+use crate::report::{Signal, SignalRole, Value};
+use crate::scan::{Bits, Role, Storage, Type, Variable};
+use crate::syntax::text::duration;
+
+/// The largest whole number that every JSON reader keeps exactly.
+const EXACT_IN_JSON: i128 = 1 << 53;
+
+pub fn value(ty: Type, bits: Bits) -> Value {
+    match ty {
+        Type::Bool => Value::Bool(bits != 0),
+        Type::Time if ty.integer(bits) % 1_000_000 == 0 => Value::Integer((ty.integer(bits) / 1_000_000) as i64),
+        Type::Real | Type::Lreal => ty.number(bits).parse().ok().filter(|it: &f64| it.is_finite()).map_or_else(|| Value::Text(ty.number(bits)), Value::Real),
+        Type::Time if ty.integer(bits).abs() < 1_000_000_000_000_000 => Value::Real(ty.integer(bits) as f64 / 1e6),
+        _ if ty != Type::Time && ty.integer(bits).abs() < EXACT_IN_JSON => Value::Integer(ty.integer(bits) as i64),
+        _ => Value::Text(ty.number(bits)),
+    }
+}
+
+pub fn signal(variable: &Variable) -> Signal {
+    let role = match variable.role {
+        _ if variable.storage == Storage::Input => SignalRole::Input,
+        Role::Output => SignalRole::Output,
+        Role::Plain => SignalRole::Local,
+        Role::Step => SignalRole::Step,
+        Role::Member | Role::Internal => SignalRole::Member,
+    };
+    let labels = variable.enumeration.as_ref().map(|it| it.values.iter().map(|(name, bits)| (name.clone(), value(variable.ty, *bits))).collect());
+    Signal { name: variable.name.clone(), data_type: variable.ty.name().to_owned(), role, labels }
+}
+
+/// Reads a cell of a trace, or what a user typed into the simulator. The error is a sentence.
+pub fn parse_value(variable: &Variable, text: &str) -> Result<Bits, String> {
+    let (ty, text) = (variable.ty, text.trim());
+    let named = variable.enumeration.iter().flat_map(|it| &it.values).find(|(name, _)| name.eq_ignore_ascii_case(text));
+    let (parsed, wanted) = match ty {
+        Type::Bool => (truth(text), "0, 1, TRUE or FALSE".to_owned()),
+        Type::Time => (nanoseconds(text).map(|time| time as Bits), "milliseconds, or a time such as T#2s".to_owned()),
+        Type::Real => (text.parse().ok().filter(|it: &f32| it.is_finite()).map(|it| it.to_bits().into()), "a finite number".to_owned()),
+        Type::Lreal => (text.parse().ok().filter(|it: &f64| it.is_finite()).map(f64::to_bits), "a finite number".to_owned()),
+        _ => {
+            let (low, high) = ty.range();
+            (whole_number(text).filter(|&it| ty.fits(it)).map(|it| ty.wrap(it)), format!("a whole number from {low} to {high}"))
+        }
+    };
+    let comma = if text.contains(',') { " Write a point for decimals, and no separator for thousands." } else { "" };
+    named.map(|&(_, bits)| bits).or(parsed).ok_or_else(|| format!("`{text}` does not suit {}, which takes {wanted}.{comma}", variable.name))
+}
+
+fn truth(text: &str) -> Option<Bits> {
+    ["0", "1", "FALSE", "TRUE"].iter().position(|word| word.eq_ignore_ascii_case(text)).map(|at| at as Bits % 2)
+}
+
+fn nanoseconds(text: &str) -> Option<i64> {
+    let (sign, size) = text.strip_prefix('-').map_or((1, text), |size| (-1, size));
+    duration::scaled(size, 1_000_000).map_or_else(|| duration::loose(text), |size| (sign * size).try_into().ok())
+}
+
+fn whole_number(text: &str) -> Option<i128> {
+    let text = text.replace('_', "");
+    let (radix, digits) = text.split_once('#').unwrap_or(("10", &text));
+    i128::from_str_radix(digits, radix.parse().ok().filter(|radix| [2, 8, 10, 16].contains(radix))?).ok()
+}

@@ -1,0 +1,50 @@
+//! Rewrites the statements of a scan body.
+
+use super::{Expr, ExprKind, Statement, StatementKind};
+
+/// Hands each statement, inner ones first, to `edit`, which puts what stands for it into the list.
+pub fn edit_statements(statements: &mut Vec<Statement>, edit: &mut impl FnMut(Statement, &mut Vec<Statement>)) {
+    for mut statement in std::mem::take(statements) {
+        statement.bodies_mut().into_iter().for_each(|body| edit_statements(body, edit));
+        edit(statement, statements);
+    }
+}
+
+impl Statement {
+    pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Self>> {
+        match &mut self.kind {
+            StatementKind::If { branches, otherwise } => branches.iter_mut().map(|(_, body)| body).chain([otherwise]).collect(),
+            StatementKind::Loop(inner) => vec![&mut inner.body],
+            StatementKind::Block(inner) => vec![&mut inner.body],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The value that it assigns, or the conditions that it tests.
+    pub fn values_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            StatementKind::Assign(_, value) | StatementKind::Assume(value) => vec![value],
+            StatementKind::If { branches, .. } => branches.iter_mut().map(|(condition, _)| condition).collect(),
+            StatementKind::Loop(inner) => vec![&mut inner.condition],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Expr {
+    pub fn operands_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.kind {
+            ExprKind::Constant(_) => Vec::new(),
+            ExprKind::Read(place) => place.indices.iter_mut().map(|index| &mut index.value).collect(),
+            ExprKind::Unary(_, inner) | ExprKind::Convert(_, inner) | ExprKind::Probe(_, inner) => vec![inner],
+            ExprKind::Binary(_, left, right) | ExprKind::Compare(_, left, right) => vec![left, right],
+            ExprKind::Select(condition, left, right) => vec![condition, left, right],
+        }
+    }
+
+    /// Calls `edit` on every part, inner ones first.
+    pub fn edit(&mut self, edit: &mut impl FnMut(&mut Self)) {
+        self.operands_mut().into_iter().for_each(|operand| operand.edit(edit));
+        edit(self);
+    }
+}

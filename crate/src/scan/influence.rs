@@ -1,0 +1,76 @@
+//! Which variables can affect a statement, by value or by deciding whether it runs. It guides reports, never verdicts.
+
+use super::*;
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+/// A graph whose first nodes are the variables. The others are statements and arrays.
+pub struct Influence {
+    causes: Vec<Vec<u32>>,
+    variables: usize,
+    by_origin: FxHashMap<OriginId, Vec<u32>>,
+    labels: FxHashMap<LabelId, u32>,
+    /// The node that stands for reading an array, and the one for writing it.
+    arrays: FxHashMap<((VarId, Vec<(u32, u32)>), bool), u32>,
+}
+
+impl Influence {
+    pub fn of(body: &ScanBody) -> Self {
+        let (variables, (by_origin, labels, arrays)) = (body.variables.len(), Default::default());
+        let mut influence = Self { causes: vec![Vec::new(); variables], variables, by_origin, labels, arrays };
+        body.clocks.iter().for_each(|clock| influence.causes[clock.elapsed.index()].push(clock.running.0));
+        [&body.assumptions, &body.program, &body.monitors].into_iter().flatten().for_each(|it| influence.add(it, None));
+        influence
+    }
+
+    /// The variables that can affect these, and the statements that came from here. The nearest come first.
+    pub fn upon(&self, variables: &[VarId], origin: OriginId) -> Vec<VarId> {
+        let statements = self.by_origin.get(&origin).into_iter().flatten().copied();
+        let mut reached: IndexSet<u32, rustc_hash::FxBuildHasher> = variables.iter().map(|it| it.0).chain(statements).collect();
+        let mut next = 0;
+        while let Some(&node) = reached.get_index(next) {
+            reached.extend(&self.causes[node as usize]);
+            next += 1;
+        }
+        reached.into_iter().filter(|&node| (node as usize) < self.variables).map(VarId).collect()
+    }
+
+    fn node(&mut self, causes: Vec<u32>) -> u32 {
+        self.causes.push(causes);
+        self.causes.len() as u32 - 1
+    }
+
+    fn place(&mut self, place: &Place, is_written: bool) -> u32 {
+        if place.indices.is_empty() {
+            return place.base.0;
+        }
+        if let Some(&node) = self.arrays.get(&(place.shape(), is_written)) {
+            return node;
+        }
+        let elements = place.candidates();
+        let node = self.node(if is_written { Vec::new() } else { elements.iter().map(|it| it.0).collect() });
+        elements.iter().filter(|_| is_written).for_each(|element| self.causes[element.index()].push(node));
+        self.arrays.insert((place.shape(), is_written), node);
+        node
+    }
+
+    fn add(&mut self, statement: &Statement, guard: Option<u32>) {
+        let mut causes = Vec::new();
+        statement.expressions().into_iter().for_each(|it| it.reads(&mut |place| causes.push(self.place(place, false))));
+        causes.extend(guard);
+        let node = self.node(causes);
+        self.by_origin.entry(statement.origin).or_default().push(node);
+        match &statement.kind {
+            StatementKind::Havoc { source, .. } => self.causes[node as usize].push(source.0),
+            StatementKind::Loop(inner) => _ = self.labels.insert(inner.label, node),
+            StatementKind::Block(inner) => _ = self.labels.insert(inner.label, node),
+            StatementKind::Leave(label) => self.labels.get(label).into_iter().for_each(|&left| self.causes[left as usize].push(node)),
+            _ => {}
+        }
+        if let Some(target) = statement.target() {
+            let target = self.place(target, true);
+            self.causes[target as usize].push(node);
+        }
+        statement.bodies().into_iter().flatten().for_each(|inner| self.add(inner, Some(node)));
+    }
+}

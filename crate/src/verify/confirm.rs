@@ -1,0 +1,218 @@
+//! Checks a certificate on the unreduced circuit, with varisat. It trusts no engine and no reduction.
+//!
+//! The argument is about a shortest bad run. Every scan of it but the last is good, so the facts hold all along it, and
+//! it repeats no state. It is longer than k scans by the base, and so its last k + 1 scans would break the step.
+
+use crate::circuit::reduce::Equality;
+use crate::circuit::{Circuit, Lit};
+use crate::engine::{Atom, Certificate, Unroller};
+use crate::sat::{Backend, Budget};
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    OutOfTime,
+    /// The obligation that does not hold.
+    Fails(&'static str),
+}
+
+type Confirmed = Result<(), Rejection>;
+
+pub struct Confirmer {
+    circuit: Rc<Circuit>,
+    /// Confirmed once, for every certificate.
+    shared: Vec<Equality>,
+    /// One scan from any state that has the shared equalities. Nothing is ever required of it.
+    any_scan: Unroller,
+}
+
+impl Confirmer {
+    pub fn new(circuit: &Rc<Circuit>, shared: Vec<Equality>, budget: &mut Budget) -> Result<Self, Rejection> {
+        hold_at_power_up(circuit, &shared)?;
+        let mut any_scan = Unroller::from_any_state(circuit, Backend::Varisat).assuming(&shared);
+        let broken = any_scan.breaks(&shared);
+        refute(&mut any_scan, broken, "a scan breaks an equality of the reduction", budget)?;
+        Ok(Self { circuit: Rc::clone(circuit), shared, any_scan })
+    }
+
+    pub fn shared(&self) -> &[Equality] {
+        &self.shared
+    }
+
+    /// `lemmas` are signals that are known never to be true.
+    pub fn confirm(&mut self, bad: Lit, lemmas: &[Lit], certificate: &Certificate, budget: &mut Budget) -> Confirmed {
+        if self.any_scan.at(0, bad) == Lit::FALSE {
+            return Ok(());
+        }
+        let k = certificate.k as usize;
+        hold_at_power_up(&self.circuit, &certificate.equalities)?;
+
+        let mut base = Unroller::from_power_up(&self.circuit, Backend::Varisat).assuming(&self.shared);
+        let facts = clauses_at(&mut base, 0, certificate);
+        refute(&mut base, !facts, "the invariant is false at power-up", budget)?;
+        for scan in 0..k {
+            forbid(&mut base, scan, lemmas);
+            let is_bad = base.at(scan, bad);
+            refute(&mut base, is_bad, "one of the first k scans is bad", budget)?;
+            base.require(!is_bad);
+        }
+
+        if !certificate.clauses.is_empty() || !certificate.equalities.is_empty() {
+            self.check_preservation(bad, lemmas, certificate, budget)?;
+        }
+
+        let mut step = self.assuming_facts(k, lemmas, certificate);
+        (0..k).for_each(|scan| forbid(&mut step, scan, &[bad]));
+        if !certificate.distinct_scans.is_empty() {
+            self.check_state_is_whole(bad, certificate)?;
+        }
+        for &(first, second) in &certificate.distinct_scans {
+            if first >= second || second > certificate.k {
+                return Err(Rejection::Fails("the scans that must differ are not two of the step"));
+            }
+            let differ = step.differ(&certificate.distinct_latches, first as usize, second as usize);
+            step.require(differ);
+        }
+        let is_bad = step.at(k, bad);
+        refute(&mut step, is_bad, "a bad scan follows k good ones", budget)
+    }
+
+    /// Scans 0 to `last`, from any state, with the facts and the lemmas true in each.
+    fn assuming_facts(&self, last: usize, lemmas: &[Lit], certificate: &Certificate) -> Unroller {
+        let equalities = self.shared.iter().chain(&certificate.equalities);
+        let mut scans = Unroller::from_any_state(&self.circuit, Backend::Varisat).assuming(equalities);
+        for scan in 0..=last {
+            let facts = clauses_at(&mut scans, scan, certificate);
+            scans.require(facts);
+            forbid(&mut scans, scan, lemmas);
+        }
+        scans
+    }
+
+    fn check_preservation(&self, bad: Lit, lemmas: &[Lit], certificate: &Certificate, budget: &mut Budget) -> Confirmed {
+        let mut scan = self.assuming_facts(0, lemmas, certificate);
+        forbid(&mut scan, 0, &[bad]);
+        let broken = scan.breaks(&certificate.equalities);
+        refute(&mut scan, broken, "a scan breaks an equality", budget)?;
+        let facts = clauses_at(&mut scan, 1, certificate);
+        refute(&mut scan, !facts, "a scan breaks the invariant", budget)
+    }
+
+    /// A repeat can be cut out of a run only if the compared latches alone decide what follows.
+    fn check_state_is_whole(&self, bad: Lit, certificate: &Certificate) -> Confirmed {
+        let equalities = self.shared.iter().chain(&certificate.equalities);
+        let mut scan = Unroller::from_any_state(&self.circuit, Backend::Varisat).assuming(equalities);
+        let next = certificate.distinct_latches.iter().map(|&latch| self.circuit.next(latch));
+        let gates: Vec<Lit> = next.chain([bad]).map(|signal| scan.at(0, signal)).collect();
+        let compared: FxHashSet<usize> = certificate.distinct_latches.iter().map(|latch| latch.node()).collect();
+        match scan.latches_read(&gates).iter().all(|latch| compared.contains(&latch.node())) {
+            true => Ok(()),
+            false => Err(Rejection::Fails("the compared latches are not the whole state")),
+        }
+    }
+}
+
+fn hold_at_power_up(circuit: &Circuit, equalities: &[Equality]) -> Confirmed {
+    let initial = |lit: Lit| match circuit.latch_index(lit) {
+        Some(index) => circuit.latches[index].initial.map(|value| value != lit.is_negated()),
+        None => lit.as_constant(),
+    };
+    let holds = |&Equality { latch, value }: &Equality| {
+        !latch.is_negated() && value.node() < latch.node() && initial(latch).is_some() && initial(latch) == initial(value)
+    };
+    if equalities.iter().all(holds) { Ok(()) } else { Err(Rejection::Fails("an equality is false at power-up")) }
+}
+
+fn clauses_at(scans: &mut Unroller, scan: usize, certificate: &Certificate) -> Lit {
+    let mut all = Lit::TRUE;
+    for clause in &certificate.clauses {
+        let mut any = Lit::FALSE;
+        for atom in clause {
+            let atom = match atom {
+                Atom::Latch(latch) => scans.at(scan, *latch),
+                Atom::Bound { predicate, holds } => scans.predicate(scan, predicate).negated_if(!holds),
+            };
+            any = scans.aig().or(any, atom);
+        }
+        all = scans.aig().and(all, any);
+    }
+    all
+}
+
+fn forbid(scans: &mut Unroller, scan: usize, signals: &[Lit]) {
+    for &signal in signals {
+        let gate = scans.at(scan, signal);
+        scans.require(!gate);
+    }
+}
+
+fn refute(scans: &mut Unroller, gate: Lit, failure: &'static str, budget: &mut Budget) -> Confirmed {
+    loop {
+        match scans.can_hold(&[gate], budget) {
+            Some(false) => return Ok(()),
+            Some(true) => return Err(Rejection::Fails(failure)),
+            None if budget.deadline.has_passed() => return Err(Rejection::OutOfTime),
+            None => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sat::Deadline;
+
+    /// Two latches that swap, one true at first, and a third that notes when both are true.
+    fn ring() -> (Rc<Circuit>, [Lit; 3]) {
+        let mut circuit = Circuit::default();
+        let [a, b, noted] = [true, false, false].map(|initial| circuit.add_latch(Some(initial)));
+        let both = circuit.aig.and(a, b);
+        let next = circuit.aig.or(noted, both);
+        [(a, b), (b, a), (noted, next)].into_iter().for_each(|(latch, next)| circuit.set_next(latch, next));
+        (Rc::new(circuit), [a, b, noted])
+    }
+
+    fn confirm(circuit: &Rc<Circuit>, shared: Vec<Equality>, bad: Lit, certificate: &Certificate) -> Confirmed {
+        let mut budget = Budget::new(u64::MAX, Deadline { now: || 0.0, at: 1.0 });
+        Confirmer::new(circuit, shared, &mut budget)?.confirm(bad, &[], certificate, &mut budget)
+    }
+
+    fn of_clauses(clauses: &[&[Lit]]) -> Certificate {
+        let clauses = clauses.iter().map(|clause| clause.iter().copied().map(Atom::Latch).collect()).collect();
+        Certificate { clauses, ..Certificate::default() }
+    }
+
+    #[test]
+    fn a_true_invariant_is_confirmed() {
+        let (circuit, [a, b, noted]) = ring();
+        assert_eq!(confirm(&circuit, vec![], noted, &of_clauses(&[&[!a, !b], &[!noted]])), Ok(()));
+    }
+
+    #[test]
+    fn each_corruption_of_a_certificate_is_caught() {
+        let (circuit, [a, b, noted]) = ring();
+        let equal = |latch, value| Certificate { equalities: vec![Equality { latch, value }], ..Certificate::default() };
+        let distinct = |scans, distinct_latches| Certificate { k: 1, distinct_scans: vec![scans], distinct_latches, ..Certificate::default() };
+        let cases = [
+            (noted, of_clauses(&[&[!noted]]), "a scan breaks the invariant"),
+            (noted, of_clauses(&[&[!a], &[!b], &[!noted]]), "the invariant is false at power-up"),
+            (noted, of_clauses(&[&[!a, !b]]), "a bad scan follows k good ones"),
+            (b, Certificate { k: 2, ..Certificate::default() }, "one of the first k scans is bad"),
+            (b, equal(b, Lit::FALSE), "a scan breaks an equality"),
+            (a, equal(a, Lit::FALSE), "an equality is false at power-up"),
+            (b, distinct((0, 1), vec![]), "the compared latches are not the whole state"),
+            (b, distinct((1, 1), vec![a, b]), "the scans that must differ are not two of the step"),
+        ];
+        for (bad, certificate, failure) in cases {
+            assert_eq!(confirm(&circuit, vec![], bad, &certificate), Err(Rejection::Fails(failure)));
+        }
+    }
+
+    #[test]
+    fn a_false_reduction_is_caught() {
+        let (circuit, [_, b, _]) = ring();
+        let verdict = confirm(&circuit, vec![Equality { latch: b, value: Lit::FALSE }], b, &Certificate::default());
+        assert_eq!(verdict, Err(Rejection::Fails("a scan breaks an equality of the reduction")));
+    }
+}

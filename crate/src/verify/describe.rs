@@ -1,0 +1,151 @@
+//! A certificate in the user's names.
+
+use super::Proof;
+use super::model::Model;
+use crate::circuit::Lit;
+use crate::circuit::encode::Field;
+use crate::circuit::reduce::{Equality, Fate, cone};
+use crate::engine::{Atom, Certificate, Predicate};
+use crate::scan::{ScanBody, Type};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// The report shows this many facts. The certificate has them all.
+const MOST_FACTS: usize = 60;
+/// Finding the shared facts that one proof needs takes a pass over the circuit.
+const MOST_TARGETS_WITH_SHARED_FACTS: usize = 200;
+
+pub struct Names {
+    /// By node.
+    latches: FxHashMap<usize, String>,
+    shared: Rc<str>,
+}
+
+impl Names {
+    fn of(body: &ScanBody, model: &Model) -> Self {
+        let mut latches = FxHashMap::default();
+        for field in &model.encoding.state {
+            let variable = body.variable(field.variable);
+            for (place, bit) in field.bits.iter().enumerate() {
+                let name = match variable.ty {
+                    Type::Bool => variable.name.clone(),
+                    Type::Time => format!("({} / {}).{place}", variable.name, Type::Time.literal(field.range.unit() as u64)),
+                    _ => format!("{}.{place}", variable.name),
+                };
+                latches.insert(bit.node(), name);
+            }
+        }
+        latches.insert(model.encoding.alive.node(), "#running".to_owned());
+        let mut names = Self { latches, shared: "".into() };
+        let shared: String = model.confirmer.borrow().shared().iter().map(|it| format!("  {}\n", names.equality(it))).collect();
+        if !shared.is_empty() {
+            names.shared = format!("\nTrue between scans, and shared by every proof of this program:\n{shared}").into();
+        }
+        names
+    }
+
+    fn latch(&self, latch: Lit) -> String {
+        let name = self.latches.get(&latch.node()).cloned().unwrap_or_else(|| format!("#latch{}", latch.node()));
+        match latch.as_constant() {
+            Some(value) => Type::Bool.literal(value.into()),
+            None if latch.is_negated() => format!("NOT {name}"),
+            None => name,
+        }
+    }
+
+    fn equality(&self, equality: &Equality) -> String {
+        match equality.value.as_constant() {
+            Some(value) => self.latch(equality.latch.negated_if(!value)),
+            None => format!("{} = {}", self.latch(equality.latch), self.latch(equality.value)),
+        }
+    }
+}
+
+struct Describer<'a> {
+    body: &'a ScanBody,
+    model: &'a Model,
+    names: &'a Names,
+}
+
+impl Describer<'_> {
+    fn bound(&self, predicate: &Predicate, holds: bool) -> String {
+        let field = |register: usize| &self.model.encoding.state[self.model.encoding.registers[register]];
+        let variable = |field: &Field| self.body.variable(field.variable);
+        let (left, relation) = (field(predicate.left), if holds { ">=" } else { "<" });
+        let (name, ty, unit) = (&variable(left).name, variable(left).ty, left.range.unit());
+        let limit = predicate.at_least.saturating_mul(unit);
+        let limit = if ty == Type::Time && ty.fits(limit) { ty.literal(ty.wrap(limit)) } else { limit.to_string() };
+        match predicate.right.map(field) {
+            None => format!("{name} {relation} {limit}"),
+            Some(right) if right.range.unit() == unit => format!("{name} - {} {relation} {limit}", variable(right).name),
+            Some(right) => {
+                let [left, right] = [left, right].map(|field| match variable(field).ty {
+                    Type::Time => format!("{} / {}", variable(field).name, Type::Time.literal(field.range.unit() as u64)),
+                    _ => variable(field).name.clone(),
+                });
+                format!("{left} - {right} {relation} {}", predicate.at_least)
+            }
+        }
+    }
+
+    /// As `a AND b -> c OR d`, which reads better than a row of negations.
+    fn clause(&self, clause: &[Atom]) -> String {
+        let (mut premises, mut conclusions) = (Vec::new(), Vec::new());
+        for atom in clause {
+            match atom {
+                Atom::Latch(latch) if latch.is_negated() => premises.push(self.names.latch(!*latch)),
+                Atom::Latch(latch) => conclusions.push(self.names.latch(*latch)),
+                Atom::Bound { predicate, holds } => conclusions.push(self.bound(predicate, *holds)),
+            }
+        }
+        match (premises.len(), conclusions.len()) {
+            (0, _) => conclusions.join(" OR "),
+            (1, 0) => format!("NOT {}", premises[0]),
+            (_, 0) => format!("NOT ({})", premises.join(" AND ")),
+            _ => format!("{} -> {}", premises.join(" AND "), conclusions.join(" OR ")),
+        }
+    }
+
+    /// The shared equalities that a target reads and that are about the user's own BOOLs.
+    fn shared_facts(&self, target: usize) -> Vec<String> {
+        let confirmer = self.model.confirmer.borrow();
+        if confirmer.shared().is_empty() || self.model.encoding.events.len() > MOST_TARGETS_WITH_SHARED_FACTS {
+            return Vec::new();
+        }
+        let inside = cone(&self.model.whole, &[self.model.encoding.events[target]], |_| Fate::Keep);
+        let facts = confirmer.shared().iter().filter(|it| inside[it.latch.node()]).map(|it| self.names.equality(it));
+        facts.filter(|fact| !fact.contains(['#', '.'])).take(MOST_FACTS).collect()
+    }
+}
+
+/// `certificate` speaks of the whole circuit.
+pub fn proof(body: &ScanBody, model: &Model, target: usize, engine: &'static str, certificate: &Certificate, is_shown: bool) -> Proof {
+    let k = (engine == "k-induction").then_some(certificate.k.max(1));
+    let mut proof = Proof { engine, k, invariant: Vec::new(), lemmas: certificate.lemmas.clone(), certificate: Default::default() };
+    if !is_shown {
+        return proof;
+    }
+    let names = model.names.get_or_init(|| Names::of(body, model));
+    let describer = Describer { body, model, names };
+    let clauses = certificate.clauses.iter().map(|clause| describer.clause(clause));
+    let facts: Vec<String> = clauses.chain(certificate.equalities.iter().map(|it| names.equality(it))).collect();
+
+    let mut text = match certificate.k {
+        0 => "No scan fails from any state that has the facts below.\n".to_owned(),
+        k => format!("k = {k}. Given the facts below, none of the first k scans fails, and none fails after k that do not.\n"),
+    };
+    for (first, second) in &certificate.distinct_scans {
+        text += &format!("Scans {} and {} of the step start in different states.\n", first + 1, second + 1);
+    }
+    if !facts.is_empty() {
+        text += "\nTrue at power-up, and preserved by every scan:\n";
+        text.extend(facts.iter().map(|fact| format!("  {fact}\n")));
+    }
+    proof.certificate = (text, Rc::clone(&names.shared));
+    proof.invariant = facts.into_iter().chain(describer.shared_facts(target)).collect();
+    if proof.invariant.len() > MOST_FACTS {
+        let more = proof.invariant.drain(MOST_FACTS..).count();
+        proof.invariant.push(format!("(and {more} more, in the certificate)"));
+    }
+    proof
+}

@@ -1,0 +1,114 @@
+//! A scan body as a circuit, whole and reduced, and the way back from a circuit's run to the body's inputs.
+
+use super::confirm::{Confirmer, Rejection};
+use super::describe::Names;
+use super::{Obstacle, Settings};
+use crate::circuit::encode::{Abandoned, Encoding, Field, Unrolling, encode, finite};
+use crate::circuit::reduce::{Projection, constant_and_equal_latches, merge};
+use crate::circuit::{Circuit, Lit, Node};
+use crate::engine::{Run, Simulator};
+use crate::sat::{Budget, MILLISECOND};
+use crate::scan::*;
+use rustc_hash::FxHashSet;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+const FIRST_PASSES: u32 = 4;
+const MOST_PASSES: u32 = 65_536;
+
+pub struct Model {
+    /// Its circuit has moved to `whole`.
+    pub encoding: Encoding,
+    pub whole: Rc<Circuit>,
+    /// Its roots are the targets.
+    pub reduced: Projection,
+    pub confirmer: RefCell<Confirmer>,
+    pub unrolling: Unrolling,
+    pub names: OnceCell<Names>,
+    /// Seconds spent on encoding, and on reducing.
+    pub seconds: (f64, f64),
+}
+
+impl From<Rejection> for Obstacle {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::OutOfTime => Self::Time,
+            Rejection::Fails(obligation) => Self::Internal(obligation),
+        }
+    }
+}
+
+impl Model {
+    pub fn first(body: &ScanBody, targets: &[Event], settings: Settings) -> Result<Self, Obstacle> {
+        Self::new(body, targets, Unrolling { default_passes: FIRST_PASSES, ..Unrolling::default() }, settings)
+    }
+
+    pub fn new(body: &ScanBody, targets: &[Event], unrolling: Unrolling, settings: Settings) -> Result<Self, Obstacle> {
+        let (now, should_stop) = (settings.deadline.now, || settings.deadline.has_passed());
+        let started = now();
+        let encoded = encode(body, targets, &unrolling, settings.techniques.narrow_clocks, &should_stop);
+        let mut encoding = encoded.map_err(|abandoned| match abandoned {
+            Abandoned::TooLarge => Obstacle::CircuitSize,
+            Abandoned::OutOfTime => Obstacle::Time,
+            Abandoned::Inconsistent => Obstacle::Internal("a value left the range worked out for it"),
+        })?;
+        let (whole, encoded) = (Rc::new(std::mem::take(&mut encoding.circuit)), now());
+        let merges = settings.techniques.merge_latches && encoding.events.iter().any(|&event| event != Lit::FALSE);
+        let equalities = if merges { constant_and_equal_latches(&whole, should_stop) } else { Vec::new() };
+        let reduced = merge(&whole, &encoding.events, &equalities);
+        let confirmer = Confirmer::new(&whole, equalities, &mut Budget::new(u64::MAX, settings.deadline))?;
+        let seconds = (encoded - started, now() - encoded);
+        Ok(Self { encoding, whole, reduced, confirmer: confirmer.into(), unrolling, names: OnceCell::new(), seconds })
+    }
+
+    /// The inputs of a run of the whole circuit.
+    pub fn stimulus(&self, body: &ScanBody, run: &Run) -> Stimulus {
+        let number = |field: &Field, set: &FxHashSet<u32>| {
+            let is_set = |bit: Lit| matches!(self.whole.aig.node(bit), Node::Input(at) | Node::Latch(at) if set.contains(&at));
+            field.bits.iter().rev().fold(0, |number, &bit| number << 1 | Bits::from(is_set(bit)))
+        };
+        let start = run.start.iter().copied().collect();
+        let free = self.encoding.state.iter().filter(|field| body.variable(field.variable).initial.is_none());
+        let mut stimulus = Stimulus { start: free.map(|field| (field.variable, number(field, &start))).collect(), ..Stimulus::default() };
+
+        let mut held = vec![0; self.encoding.inputs.len()];
+        for (inputs, scans) in &run.holds {
+            let (set, mut values) = (inputs.iter().copied().collect(), Vec::new());
+            for (field, held) in self.encoding.inputs.iter().zip(&mut held) {
+                let (variable, bits) = (body.variable(field.variable), number(field, &set));
+                let bits = if variable.ty.is_real() && variable.role != Role::Internal { finite(variable.ty, bits) } else { bits };
+                if std::mem::replace(held, bits) != bits {
+                    values.push((field.variable, bits));
+                }
+            }
+            if !values.is_empty() {
+                stimulus.changes.push(InputChange { scan: stimulus.scans + 1, values });
+            }
+            stimulus.scans += scans;
+        }
+        stimulus
+    }
+
+    /// The loops that are cut in a run of the whole circuit. For a very long run, all that can be.
+    pub fn loops_cut(&self, run: &Run, settings: Settings) -> FxHashSet<LabelId> {
+        let (cuts, mut found) = (&self.encoding.cuts, FxHashSet::default());
+        let (mut simulator, mut state) = (Simulator::new(&self.whole), run.first_state(&self.whole));
+        let mut budget = Budget::new(200 * MILLISECOND, settings.deadline);
+        for inputs in run.inputs() {
+            if cuts.is_empty() || budget.is_spent() {
+                return cuts.iter().map(|&(label, _)| label).collect();
+            }
+            state = simulator.step(&state, inputs, &mut budget);
+            found.extend(cuts.iter().filter(|(_, cut)| simulator.holds(*cut)).map(|(label, _)| label));
+        }
+        found
+    }
+
+    /// An unrolling with more passes of these loops. None if all are at the limit.
+    pub fn deepened(&self, loops: &FxHashSet<LabelId>) -> Option<Unrolling> {
+        let mut unrolling = self.unrolling.clone();
+        let growing = loops.iter().map(|&label| (label, self.unrolling.of(label) * 4));
+        unrolling.passes.extend(growing.filter(|&(_, passes)| passes <= MOST_PASSES));
+        (unrolling.passes != self.unrolling.passes).then_some(unrolling)
+    }
+}

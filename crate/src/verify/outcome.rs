@@ -1,0 +1,69 @@
+//! What can be learnt of an event.
+
+use crate::scan::{OriginId, Stimulus};
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Reached(Witness),
+    /// No run of any length has the event.
+    Unreachable(Proof),
+    /// No run of up to this many scans has it.
+    Bounded { scans: u64, engine: &'static str },
+    /// `scans` is how deep the search was complete.
+    Unknown { scans: u64, obstacle: Obstacle },
+}
+
+/// The interpreter met the event in the last scan of this run, at this statement.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub stimulus: Stimulus,
+    pub origin: OriginId,
+    pub engine: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub engine: &'static str,
+    /// The depth of the induction, for k-induction.
+    pub k: Option<u32>,
+    /// Facts that hold between scans, in the user's names.
+    pub invariant: Vec<String>,
+    /// Indices of the targets, proved earlier, that this proof uses.
+    pub lemmas: Vec<usize>,
+    /// The certificate as text: its own part, and the part that all proofs of the program share.
+    pub certificate: (String, Rc<str>),
+}
+
+/// Why there is no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Time,
+    Memory,
+    CircuitSize,
+    Unrolling,
+    /// A stub is called twice in a scan, and the run needs it to give two values.
+    RepeatedStub,
+    /// The chosen engine has nothing more to try.
+    Engine,
+    /// The caller had seen enough.
+    Stopped,
+    /// What failed its confirmation.
+    Internal(&'static str),
+}
+
+impl Obstacle {
+    /// What stopped the search, and what to try.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Time => ("out of time", "Raise the timeout, or narrow the inputs with `assume` or `fixed`."),
+            Self::Memory => ("past the memory limit of the search", "Check fewer properties at once, or stub large blocks."),
+            Self::CircuitSize => ("past the limit of 8,000,000 gates", "Check one unit with `top`, or stub large blocks."),
+            Self::Unrolling => ("a loop runs past the limit of unrolling", "Bound the loop's inputs with `assume`."),
+            Self::RepeatedStub => ("a stub is called more than once in a scan", "Give the stubbed unit a body."),
+            Self::Engine => ("this engine cannot decide it", "Use the engine `auto`."),
+            Self::Stopped => ("not decided before the first violation", "Run again without stopping at a violation."),
+            Self::Internal(_) => ("an answer failed its confirmation", "This is a fault in rungproof. Try another engine."),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Shares one thread among targets. The one that has had least goes next, so a hard one never holds up an easy one.
+
+use super::model::Model;
+use super::task::{Lemma, Step, Task};
+use super::{DeadEnd, Obstacle, Outcome, Settings, Witness, dead_end};
+use crate::report::Statistics;
+use crate::sat::{Budget, MILLISECOND, Work};
+use crate::scan::{Event, Machine, ScanBody};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+const SHORTEST_SLICE: Work = 3 * MILLISECOND;
+const LONGEST_SLICE: Work = 60 * MILLISECOND;
+const MOST_LIVE_SEARCHES: usize = 24;
+/// Well inside what a browser tab can hold.
+const MOST_BYTES: usize = 600 << 20;
+const SECONDS_BETWEEN_UPDATES: f64 = 0.25;
+
+pub enum Update<'a> {
+    /// A target, by its index, has its final outcome.
+    Decided(usize, &'a Outcome),
+    /// Sent a few times a second: how deep the search is complete for a target that is still open.
+    Searching { target: usize, scans: u64 },
+}
+
+/// Encodes a body once, for all the events that may be asked about.
+pub struct Prover<'a> {
+    body: &'a ScanBody,
+    targets: Vec<Event>,
+    /// The one that unrolls furthest.
+    model: Result<Rc<Model>, Obstacle>,
+    lemmas: Vec<Lemma>,
+    pub statistics: Statistics,
+}
+
+/// The open tasks, in the order of the work that they have had.
+type Queue = BTreeMap<(Work, usize), Task>;
+
+impl<'a> Prover<'a> {
+    pub fn new(body: &'a ScanBody, targets: Vec<Event>, settings: Settings) -> Self {
+        let model = Model::first(body, &targets, settings).map(Rc::new);
+        let mut prover = Self { body, targets, model, lemmas: Vec::new(), statistics: Statistics::default() };
+        prover.count_model();
+        prover
+    }
+
+    /// Gives the outcome of each of these targets. If `observe` breaks, those still open come back unknown.
+    pub fn decide(&mut self, chosen: &[usize], settings: Settings, observe: &mut dyn FnMut(Update) -> ControlFlow<()>) -> Vec<Outcome> {
+        let model = match &self.model {
+            Ok(model) => model,
+            Err(obstacle) => {
+                let unknown = Outcome::Unknown { scans: 0, obstacle: *obstacle };
+                chosen.iter().for_each(|&target| _ = observe(Update::Decided(target, &unknown)));
+                return vec![unknown; chosen.len()];
+            }
+        };
+        let task = |&target: &usize| ((0, target), Task::new(target, self.targets[target], Rc::clone(model)));
+        let mut queue: Queue = chosen.iter().map(task).collect();
+        let (mut outcomes, mut halt, mut updated) = (FxHashMap::default(), None, (settings.deadline.now)());
+        while let Some((_, mut task)) = queue.pop_first() {
+            let now = (settings.deadline.now)();
+            let outcome = match halt {
+                Some(obstacle) => Some(task.give_up(obstacle)),
+                None if now >= settings.deadline.at || task.spent > settings.effort => Some(task.give_up(Obstacle::Time)),
+                None => self.work(&mut task, settings),
+            };
+            let Some(outcome) = outcome else {
+                if now - updated > SECONDS_BETWEEN_UPDATES {
+                    updated = now;
+                    let _ = observe(Update::Searching { target: task.target, scans: task.depth });
+                }
+                queue.insert((task.spent, task.target), task);
+                keep_within_memory(&mut queue);
+                continue;
+            };
+            let shared = match &outcome {
+                Outcome::Reached(witness) if !settings.is_shown => self.share(witness, &mut queue),
+                _ => Vec::new(),
+            };
+            for (target, outcome) in std::iter::once((task.target, outcome)).chain(shared) {
+                if observe(Update::Decided(target, &outcome)).is_break() {
+                    halt = Some(Obstacle::Stopped);
+                }
+                outcomes.insert(target, outcome);
+            }
+        }
+        let unasked = Outcome::Unknown { scans: 0, obstacle: Obstacle::Stopped };
+        chosen.iter().map(|target| outcomes.get(target).unwrap_or(&unasked).clone()).collect()
+    }
+
+    /// The same, with nobody watching.
+    pub fn decide_quietly(&mut self, chosen: impl IntoIterator<Item = usize>, settings: Settings) -> Vec<Outcome> {
+        self.decide(&Vec::from_iter(chosen), settings, &mut |_| ControlFlow::Continue(()))
+    }
+
+    pub(super) fn model(&self) -> Result<Rc<Model>, Obstacle> {
+        self.model.clone()
+    }
+
+    pub fn dead_end(&self, settings: Settings) -> DeadEnd {
+        self.model.as_ref().map_or(DeadEnd::Undecided, |model| dead_end::find(model, settings))
+    }
+
+    fn work(&mut self, task: &mut Task, settings: Settings) -> Option<Outcome> {
+        // A search that was suspended must get past where it was.
+        let slice = if task.is_live() { (task.spent / 2).min(LONGEST_SLICE) } else { task.spent };
+        let (mut budget, started) = (Budget::new(slice.max(SHORTEST_SLICE), settings.deadline), (settings.deadline.now)());
+        let step = task.work(self.body, &self.lemmas, settings, &mut budget);
+        task.spent += budget.spent() + 1;
+        let confirming = std::mem::take(&mut task.seconds_confirming);
+        self.count("confirm", confirming);
+        self.count("search", (settings.deadline.now)() - started - confirming);
+        match step {
+            Step::Paused => None,
+            Step::Done(outcome) => {
+                if matches!(outcome, Outcome::Unreachable(_)) && settings.techniques.lemmas {
+                    self.lemmas.extend(task.lemma());
+                }
+                Some(outcome)
+            }
+            Step::Unroll(unrolling) => {
+                if self.model.as_ref().is_ok_and(|latest| Rc::ptr_eq(latest, &task.model)) {
+                    match Model::new(self.body, &self.targets, unrolling, settings) {
+                        Ok(model) => self.model = Ok(Rc::new(model)),
+                        Err(Obstacle::CircuitSize) => return Some(task.give_up(Obstacle::Unrolling)),
+                        Err(obstacle) => return Some(task.give_up(obstacle)),
+                    }
+                    self.count_model();
+                }
+                task.model = self.model.clone().ok()?;
+                task.spent += task.model.whole.aig.nodes().len() as Work * 300;
+                task.suspend();
+                None
+            }
+        }
+    }
+
+    /// Takes from the queue every target that this run also reaches.
+    fn share(&self, witness: &Witness, queue: &mut Queue) -> Vec<(usize, Outcome)> {
+        let mut open: FxHashMap<Event, _> = queue.keys().map(|&key| (self.targets[key.1], key)).collect();
+        let mut reached = Vec::new();
+        if open.is_empty() {
+            return reached;
+        }
+        let mut machine = Machine::new(self.body);
+        while machine.scans() < witness.stimulus.scans && machine.outcome().ending.is_none() {
+            machine.advance(&witness.stimulus, witness.stimulus.scans);
+            for &(event, origin) in &machine.outcome().events {
+                let Some(task) = open.remove(&event).and_then(|key| queue.remove(&key)) else { continue };
+                let mut stimulus = witness.stimulus.clone();
+                stimulus.truncate(machine.scans());
+                reached.push((task.target, Outcome::Reached(Witness { stimulus, origin, engine: witness.engine })));
+            }
+        }
+        reached
+    }
+
+    fn count(&mut self, stage: &str, seconds: f64) {
+        *self.statistics.stages.entry(stage.to_owned()).or_default() += seconds;
+    }
+
+    fn count_model(&mut self) {
+        let Ok(model) = self.model.clone() else { return };
+        self.statistics.state_bits = model.whole.latches.len();
+        self.statistics.reduced_state_bits = model.reduced.circuit.latches.len();
+        self.statistics.gates = model.whole.aig.nodes().len() - model.whole.latches.len() - model.whole.inputs.len() - 1;
+        self.count("encode", model.seconds.0);
+        self.count("reduce", model.seconds.1);
+    }
+}
+
+fn keep_within_memory(queue: &mut Queue) {
+    // Tasks that have had no work come first, and hold nothing.
+    let mut live: Vec<&mut Task> = queue.range_mut((1, 0)..).map(|(_, task)| task).filter(|task| task.is_live()).collect();
+    live.iter_mut().skip(MOST_LIVE_SEARCHES).for_each(|task| task.suspend());
+    if live.iter().map(|task| task.memory()).sum::<usize>() > MOST_BYTES {
+        live.into_iter().max_by_key(|task| task.memory()).into_iter().for_each(Task::shed);
+    }
+}
