@@ -10,7 +10,7 @@ use std::rc::Rc;
 use varisat::{ExtendFormula, ProofFormat};
 
 const FIRST_ALLOWANCE: Work = 1_000 * MILLISECOND;
-const PROOF_BYTE: Work = 400;
+const PROOF_BYTE: Work = 150;
 
 #[derive(Default)]
 struct Meter {
@@ -63,7 +63,7 @@ impl Solver for Varisat {
     fn solve(&mut self, assumptions: &[Literal], budget: &mut Budget) -> Option<bool> {
         let (mut solver, loaded) = self.solver.take().unwrap_or_else(|| {
             let mut solver = varisat::Solver::new();
-            solver.write_proof(Sink(Rc::clone(&self.meter)), ProofFormat::BinaryDrat);
+            solver.write_proof(Sink(Rc::clone(&self.meter)), ProofFormat::Varisat);
             (solver, 0)
         });
         self.clauses.iter().skip(loaded).for_each(|clause| solver.add_clause(clause));
