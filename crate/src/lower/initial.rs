@@ -3,15 +3,17 @@
 use super::shapes::{Form, Scalar, Shape};
 use super::{Lower, Lowering};
 use crate::scan::{Bits, Computed, Type};
-use crate::source::codes::lowering::{INITIAL_VALUE, TYPE};
+use crate::source::codes::lowering::{INITIAL_VALUE, TYPE, UNKNOWN_NAME};
 use crate::syntax::ast::Expr;
-use crate::syntax::project::Initializer;
+use crate::syntax::project::{Dialect, Initializer};
 use std::rc::Rc;
 
 impl Lowering<'_> {
     pub(super) fn constant(&mut self, expression: &Expr, scalar: &Scalar) -> Lower<Bits> {
         let (statements, value) = self.apart(|this| this.value_as(expression, scalar));
-        let value = value.map_err(|error| if error.code == &TYPE { INITIAL_VALUE.at(expression.span, error.message) } else { error })?;
+        // CODESYS takes constants from libraries that it does not export.
+        let is_wrong = |code| code == &TYPE || (code == &UNKNOWN_NAME && self.project.dialect != Dialect::Codesys);
+        let value = value.map_err(|error| if is_wrong(error.code) { INITIAL_VALUE.at(expression.span, error.message) } else { error })?;
         let is_in_range = |bits| scalar.range.is_none_or(|(low, high)| (low..=high).contains(&scalar.ty.integer(bits)));
         match value.evaluate().filter(|_| statements.is_empty()) {
             Some(Computed { bits, trouble: None }) if is_in_range(bits) => Ok(bits),

@@ -99,6 +99,8 @@ pub struct Port {
     /// True to set, and false to reset.
     pub latches: Option<bool>,
     pub in_out: bool,
+    /// Whether only a wire names it.
+    pub is_implied: bool,
     /// A variable that an output is stored in, with no box drawn for it.
     pub assigns: Option<Box<Expr>>,
 }

@@ -145,7 +145,7 @@ impl Task {
     fn engines(&self, problem: &Problem, settings: Settings) -> Portfolio {
         let bound = settings.unwind.unwrap_or(DEFAULT_UNWIND).into();
         if let Some(best) = &self.best {
-            return Portfolio::of(problem, Bmc::new(problem, Backend::Batsat, shorter_than(best)).after(self.depth));
+            return Portfolio::of(problem, Shortest::new(problem, self.depth, shorter_than(best)));
         }
         match settings.engine {
             Engine::Auto => Portfolio::auto(problem, settings.techniques),

@@ -106,7 +106,10 @@ impl Controls {
             let is_on = any(direct.iter().map(|(on, _)| on.clone()).chain(stored.clone())).unwrap_or(Expr::boolean(false, span));
             let is_on = is_reset.iter().filter(|_| context.runtime == Runtime::Iec).fold(is_on, |on, reset| on.and(!reset.clone()));
             let is_variable = !declared.contains_key(&key) && context.signatures.type_name(&action).as_deref() == Some("BOOL");
-            if !is_variable {
+            let elementary = context.signatures.type_name(&action).filter(|name| crate::scan::Type::named(name).is_some());
+            if let Some(name) = elementary.filter(|_| !is_variable && !declared.contains_key(&key)) {
+                context.report(CHART.at(span, format!("This variable is {name}. A step's action must be a BOOL variable or an action.")));
+            } else if !is_variable {
                 calls.push(Stmt::when(is_on, vec![run(&action)], span));
             } else if context.dialect == Dialect::Codesys {
                 writes.push(Stmt::assign(action, is_on, span));

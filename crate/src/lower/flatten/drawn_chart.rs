@@ -14,7 +14,9 @@ pub fn statements(drawing: &Drawing, span: Span, context: &mut Context) -> Vec<S
     let (mut above, mut below) = (vec![Vec::new(); elements.len()], vec![Vec::new(); elements.len()]);
     for (index, element) in elements.iter().enumerate().filter(|(_, element)| element.is_of_chart()) {
         let ports = if matches!(element.kind, Kind::Transition { .. }) { 1 } else { usize::MAX };
-        for wire in element.inputs.iter().take(ports).flat_map(|port| &port.wires) {
+        // CODESYS wires a branch that ends in a jump on to where the branches meet, though nothing flows there.
+        let wires = element.inputs.iter().take(ports).flat_map(|port| &port.wires);
+        for wire in wires.filter(|wire| !matches!(elements[wire.from].kind, Kind::JumpStep)) {
             above[index].push(wire.from);
             below[wire.from].push(index);
         }

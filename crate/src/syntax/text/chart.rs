@@ -26,8 +26,9 @@ impl Parser<'_> {
         let qualifier = self.at_name().then(|| self.advance());
         let is_timed = qualifier.as_ref().is_some_and(|it| it.key().contains(['L', 'D']));
         let duration = (is_timed && self.eat(",")).then(|| self.expression()).transpose()?;
-        if self.at(",") {
-            return Err(UNSUPPORTED.at(self.span(), "An action's indicator variable is not supported."));
+        // Indicator variables only tell the reader what the action may write.
+        while self.eat(",") {
+            self.operand(false)?;
         }
         self.expect(")").and_then(|()| self.expect(";"))?;
         Ok(Association { action, qualifier, duration })

@@ -176,5 +176,9 @@ fn block<'a>(node: Node<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<Unjoined<
             block = block.output(pin, port(pin, in_out)?)?;
         }
     }
+    // The one output of an EXECUTE box passes its power on, whatever it is called.
+    if let (Some(_), [only]) = (node.extension("STCode"), &mut block.element.outputs[..]) {
+        only.name = "ENO".into();
+    }
     Ok(block)
 }

@@ -37,9 +37,6 @@ impl UnitReader<'_> {
 
     /// With the line that its action block shows.
     fn association(&mut self, node: Node) -> Parsed<(Association, String)> {
-        if node.get("indicator").is_some() {
-            return Err(UNSUPPORTED.at(node.tag_span(), "An action's indicator variable is not supported."));
-        }
         let reference = node.child("reference").and_then(|reference| reference.excerpt("name"));
         let (action, shown) = match (reference, node.child("inline")) {
             (Some(name), _) => (text::expression(&name)?, name.text),

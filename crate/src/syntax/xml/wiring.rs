@@ -28,7 +28,7 @@ pub fn drawing(reader: &mut UnitReader, body: Node, language: Language, problems
         match element(reader, node, problems) {
             Ok(Some(Unjoined { element, sockets: own })) => {
                 let index = elements.len();
-                if let Some(id) = node.get("localId").filter(|_| !element.outputs.is_empty()) {
+                if let Some(id) = node.get("localId").filter(|_| element.is_block() || !element.outputs.is_empty()) {
                     ids.entry(id).and_modify(|holder| *holder = None).or_insert(Some(index));
                 }
                 match node.name() {
@@ -47,7 +47,7 @@ pub fn drawing(reader: &mut UnitReader, body: Node, language: Language, problems
     if problems.len() == earlier_problems {
         for (index, sockets) in sockets.into_iter().enumerate() {
             for (port, socket) in sockets.into_iter().enumerate().filter_map(|(port, socket)| Some((port, socket?))) {
-                match wires(socket, &ids, &elements, reader.dialect) {
+                match wires(socket, &ids, &mut elements, reader.dialect) {
                     Ok(wires) => elements[index].inputs[port].wires = wires,
                     Err(_) if elements[index].is_rail() => {}
                     Err(error) => problems.push(error),
@@ -70,7 +70,7 @@ pub fn drawing(reader: &mut UnitReader, body: Node, language: Language, problems
     Drawing { language, elements, ..Drawing::default() }
 }
 
-fn wires(socket: Node, ids: &Ids, elements: &[Element], dialect: Dialect) -> Parsed<Vec<Wire>> {
+fn wires(socket: Node, ids: &Ids, elements: &mut [Element], dialect: Dialect) -> Parsed<Vec<Wire>> {
     if let Some(expression) = socket.child("expression").filter(|it| !it.text().text.trim().is_empty()) {
         return Err(UNSUPPORTED.at(expression.span(), "An expression in place of a wire is not supported."));
     }
@@ -83,6 +83,11 @@ fn wires(socket: Node, ids: &Ids, elements: &[Element], dialect: Dialect) -> Par
             None => return Err(broken(format!("This wire comes from the id {id}, which no element with an output has."))),
         };
         let name = connection.get("formalParameter");
+        // Some files list no outputs of a block, and name them only in its wires.
+        let outputs = &mut elements[from].outputs;
+        if outputs.iter().all(|port| port.is_implied) && !outputs.iter().any(|port| name.is_none_or(|name| port.is(name))) {
+            outputs.push(Port { is_implied: true, ..Port::named(name.unwrap_or_default()) });
+        }
         let pin = output_pin(&elements[from], name, dialect);
         let pin = pin.ok_or_else(|| broken(format!("The block has no output `{}`.", name.unwrap_or_default())))?;
         Ok(Wire { from, pin, route: connection.all("position").map(|at| point(at, ["x", "y"])).collect() })
