@@ -8,4 +8,4 @@ pub mod reduce;
 pub mod words;
 
 pub use aig::{Aig, Lit, Node};
-pub use model::{Circuit, Latch, Register, RegisterKind};
+pub use model::{Circuit, Register, RegisterKind};

@@ -1,1 +1,123 @@
-//! Layout and SVG of graphical bodies.
+//! Draws ladder, FBD and SFC as SVG. Nothing here bears on a verdict.
+
+mod as_drawn;
+mod chart;
+mod networks;
+mod sizes;
+pub mod svg;
+mod text_chart;
+pub mod waveform;
+
+use crate::syntax::drawing::{Drawing, Language, Point};
+use crate::syntax::project::{Body, BodyCode, Project, UnitKind};
+use std::cell::OnceCell;
+
+pub const STYLE: &str = include_str!("diagram.css");
+
+/// One drawn body.
+pub struct Sheet {
+    /// `Main`, or `Main.Fill` for an action.
+    pub title: String,
+    pub unit: String,
+    pub drawing: Drawing,
+    layout: OnceCell<Layout>,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub size: Point,
+    pub tiles: Vec<Tile>,
+}
+
+/// What is drawn together: a network, or an element that belongs to none.
+#[derive(Default)]
+pub struct Tile {
+    pub low: Point,
+    pub high: Point,
+    pub network: Option<u32>,
+    /// Its comments, where the file gives them no place.
+    pub heading: Vec<String>,
+    /// Whether it stands between rails of its own.
+    pub has_rails: bool,
+    pub figures: Vec<Figure>,
+}
+
+/// An element in its place. Points are the sheet's.
+#[derive(Default)]
+pub struct Figure {
+    pub element: usize,
+    pub at: Point,
+    pub size: Point,
+    pub inputs: Vec<Point>,
+    pub outputs: Vec<Point>,
+    /// The wires that end here.
+    pub routes: Vec<Route>,
+}
+
+pub struct Route {
+    pub from: usize,
+    pub pin: usize,
+    pub points: Vec<Point>,
+}
+
+/// Programs come first. `text` is the file that the project was read from.
+pub fn sheets(project: &Project, text: &str) -> Vec<Sheet> {
+    let mut units: Vec<_> = project.units.iter().collect();
+    units.sort_by_key(|unit| unit.kind != UnitKind::Program);
+    let mut sheets = Vec::new();
+    for unit in units {
+        let named = unit.actions.iter().chain(&unit.transitions).map(|it| (format!("{}.{}", unit.name.text, it.name.text), &it.body));
+        for (title, Body { code, .. }) in std::iter::once((unit.name.text.clone(), &unit.body)).chain(named) {
+            let drawing = match code {
+                BodyCode::Drawing(drawing) if !drawing.elements.is_empty() => drawing.clone(),
+                BodyCode::Chart(chart) => text_chart::drawing(chart, text),
+                _ => continue,
+            };
+            sheets.push(Sheet { title, unit: unit.name.text.clone(), drawing, layout: OnceCell::new() });
+        }
+    }
+    sheets
+}
+
+impl Sheet {
+    /// The smallest element that holds this offset of the file.
+    pub fn element_at(&self, offset: u32) -> Option<usize> {
+        let holders = self.drawing.elements.iter().enumerate().filter(|(_, it)| (it.span.start..it.span.end).contains(&offset));
+        holders.min_by_key(|(_, it)| (it.span.start != offset, it.span.end - it.span.start)).map(|(index, _)| index)
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| {
+            let tiles = match as_drawn::tiles(&self.drawing) {
+                Some(tiles) => tiles,
+                None if self.drawing.language == Language::Chart => chart::tiles(&self.drawing),
+                None => networks::tiles(&self.drawing, 0.0, &|_| true),
+            };
+            let far = |axis: fn(&Point) -> f32| tiles.iter().map(|tile| axis(&tile.high)).fold(0.0, f32::max) + sizes::MARGIN;
+            Layout { size: point(far(|it| it.x), far(|it| it.y)), tiles }
+        })
+    }
+}
+
+pub fn point(x: f32, y: f32) -> Point {
+    Point { x, y }
+}
+
+impl Tile {
+    /// Bounds its figures and their wires, with room for the names above and below them.
+    fn around(figures: Vec<Figure>, network: Option<u32>) -> Self {
+        let corners = |it: &Figure| [point(it.at.x, it.at.y - sizes::LABEL), point(it.at.x + it.size.x, it.at.y + it.size.y + 6.0)];
+        let points = || figures.iter().flat_map(|it| it.routes.iter().flat_map(|route| route.points.iter().copied()).chain(corners(it)));
+        let bound = |pick: fn(f32, f32) -> f32| points().reduce(|a, b| point(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default();
+        Self { low: bound(f32::min), high: bound(f32::max), network, figures, ..Self::default() }
+    }
+}
+
+impl Figure {
+    fn shift(&mut self, by: Point) {
+        let routes = self.routes.iter_mut().flat_map(|route| &mut route.points);
+        for it in self.inputs.iter_mut().chain(&mut self.outputs).chain(routes).chain([&mut self.at]) {
+            *it = point(it.x + by.x, it.y + by.y);
+        }
+    }
+}

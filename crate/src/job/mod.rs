@@ -6,13 +6,18 @@ mod context;
 mod cover;
 mod diff;
 mod export;
+mod playback;
 mod program;
 mod render;
 mod results;
 mod second_look;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page opens sessions"))]
+pub mod session;
 mod show;
 mod sign_off;
 mod simulate;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page opens sessions"))]
+pub mod view;
 
 pub use check::check;
 pub use cover::cover;

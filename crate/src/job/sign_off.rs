@@ -1,1 +1,130 @@
-pub fn write(_: &crate::report::Report, _: &[(crate::report::FileId, &super::File)]) -> String { String::new() }
+//! The HTML report: one file, with no script, that prints well.
+
+use super::context::Context;
+use super::playback::{Instance, Playback};
+use super::{File, Request};
+use crate::diagram::{self, Sheet, svg, waveform};
+use crate::report::words::{counted, markup};
+use crate::report::*;
+use std::fmt::Write;
+
+const STYLE: &str = include_str!("sign_off.css");
+const MOST_DRAWN_TRACES: usize = 40;
+const MOST_PLACES: usize = 3;
+/// A sheet this short is drawn whole.
+const SHORT_SHEET: f32 = 900.0;
+
+/// The program, read again so that it can be drawn.
+struct Drawn {
+    context: Context,
+    sheets: Vec<Sheet>,
+    playback: Playback,
+}
+
+pub fn write(report: &Report, files: &[(FileId, &File)]) -> String {
+    let (name, headline) = (markup(report.file_name(FileId::Program)), markup(&report.headline()));
+    let mut out = format!(
+        "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
+         <title>rungproof report: {name}</title><style>{STYLE}{}</style></head><body><main>\n\
+         <h1>Verification report</h1><p class=\"verdict {}\">{name}: {headline}</p>\n",
+        diagram::STYLE,
+        report.verdict.name()
+    );
+    let digests = report.files.iter().map(|it| vec![it.name.clone(), counted(it.bytes as u64, "byte"), it.sha256.clone()]);
+    table(&mut out, "Files", &["Name", "Size", "SHA-256"], digests);
+    let options = serde_json::to_string(&report.options).unwrap_or_default().replace(',', ", ");
+    list(&mut out, "Basis", [format!("rungproof {}, with the options {options}", report.version)].into_iter().chain(report.basis()));
+    list(&mut out, "Changes", report.changes());
+    let verdicts = report.properties.iter().map(|it| vec![format!("{} {}", it.mark(), it.id), it.claim.clone(), it.summary.clone()]);
+    table(&mut out, "Verdicts", &["Property", "Claim", "Verdict"], verdicts);
+
+    let mut drawn = report.properties.iter().any(|it| it.trace.is_some()).then(|| Drawn::of(report, files)).flatten();
+    let mut traces = 0;
+    for property in report.properties.iter().filter(|it| it.trace.is_some() || !it.notes.is_empty()) {
+        _ = write!(out, "<section><h2 class=\"{}\">{}: {}</h2>", property.verdict.name(), markup(&property.id), markup(&property.summary));
+        list(&mut out, "", property.description.iter().cloned().chain(report.evidence(property)));
+        if let Some(trace) = property.trace.as_ref().filter(|_| traces < MOST_DRAWN_TRACES) {
+            traces += 1;
+            out += &waveform::write(trace);
+            drawn.iter_mut().for_each(|drawn| drawn.show(&mut out, report, property, trace));
+        }
+        out += "</section>\n";
+    }
+    for coverage in report.coverage.iter() {
+        let goals = coverage.goals.iter().map(|it| vec![it.description.clone(), report.describe_place(&it.place), it.outcome()]);
+        table(&mut out, "Goals", &["Goal", "Place", "Outcome"], goals);
+        for (test, number) in coverage.tests.iter().zip(1..).take(MOST_DRAWN_TRACES) {
+            _ = write!(out, "<section><h2>Test {number}</h2>{}</section>", waveform::write(test));
+        }
+    }
+    list(&mut out, "Diagnostics and findings", report.diagnostics.iter().map(|it| report.describe_diagnostic(it)));
+    out + "<p class=\"scope\">A proof covers the program as modelled, under the basis above. It does not cover the compiler, \
+           the hardware or the wiring.</p><p class=\"signature\"><span>Reviewed by</span><span>Date</span></p></main></body></html>\n"
+}
+
+fn list(out: &mut String, heading: &str, items: impl IntoIterator<Item = String>) {
+    let items: String = items.into_iter().map(|item| format!("<li>{}</li>", markup(&item))).collect();
+    if !items.is_empty() {
+        _ = writeln!(out, "{}<ul>{items}</ul>", if heading.is_empty() { String::new() } else { format!("<h2>{heading}</h2>") });
+    }
+}
+
+fn table(out: &mut String, heading: &str, columns: &[&str], rows: impl Iterator<Item = Vec<String>>) {
+    let row = |cells: Vec<String>| format!("<tr>{}</tr>\n", cells.iter().map(|cell| format!("<td>{}</td>", markup(cell))).collect::<String>());
+    let rows: String = rows.map(row).collect();
+    if !rows.is_empty() {
+        _ = writeln!(out, "<h2>{heading}</h2><table><thead><tr><th>{}</th></tr></thead><tbody>{rows}</tbody></table>", columns.join("</th><th>"));
+    }
+}
+
+impl Drawn {
+    fn of(report: &Report, files: &[(FileId, &File)]) -> Option<Self> {
+        let file = |wanted| files.iter().find(|(id, _)| *id == wanted).map(|(_, file)| File::clone(file));
+        let mut context = Context::new(&Request { program: file(FileId::Program)?, props: file(FileId::Properties), options: report.options.clone() });
+        let project = context.read(FileId::Program)?;
+        let playback = Playback::new(context.lower(&project)?.lowered.body);
+        Some(Self { sheets: diagram::sheets(&project, &context.file(FileId::Program)?.text), context, playback })
+    }
+
+    /// The rungs or lines that bear on a property, as its last scan left them.
+    fn show(&mut self, out: &mut String, report: &Report, property: &PropertyResult, trace: &Trace) {
+        self.playback.load(trace);
+        self.playback.seek(trace.scans);
+        let changed = report.comparison.iter().flat_map(|it| &it.changed).filter(|it| it.location.file == FileId::Program);
+        let mut offsets: Vec<u32> = property.fault.iter().chain(&property.suspects).chain(changed).map(|it| it.location.range.offset).collect();
+        let named = property.variables.iter().filter_map(|it| self.playback.variable(&it.name));
+        offsets.extend(named.take(MOST_PLACES).filter_map(|id| crate::review::last_write(&self.playback.body, id)).map(|span| span.start));
+        let mut shown = Vec::new();
+        for offset in offsets {
+            let figure = self.drawing_at(offset).or_else(|| self.text_at(offset)).filter(|figure| !shown.contains(figure));
+            shown.extend(figure.filter(|_| shown.len() < MOST_PLACES));
+        }
+        out.extend(shown);
+    }
+
+    fn drawing_at(&self, offset: u32) -> Option<String> {
+        let (sheet, element) = self.sheets.iter().find_map(|sheet| Some((sheet, sheet.element_at(offset)?)))?;
+        let (layout, instances) = (sheet.layout(), self.playback.instances(&sheet.unit));
+        let own = layout.tiles.iter().find(|tile| tile.figures.iter().any(|figure| figure.element == element))?;
+        let around = if own.network.is_some() { 0.0 } else { 200.0 };
+        let (top, bottom) = if layout.size.y < SHORT_SHEET { (0.0, layout.size.y) } else { (own.low.y - around, own.high.y + around) };
+        let live = Instance { playback: &self.playback, path: instances.first().map_or("", |it| it) };
+        let tiles = layout.tiles.iter().filter(|tile| tile.high.y > top && tile.low.y < bottom);
+        let drawn: String = tiles.map(|tile| svg::tile(&sheet.drawing, tile, Some(&live))).collect();
+        let (width, title) = (layout.size.x, markup(&sheet.title));
+        Some(format!(
+            "<figure><figcaption>{title}, in the last scan</figcaption><svg class=\"diagram\" role=\"img\" aria-label=\"{title}\" \
+             viewBox=\"0 {top} {width} {}\" width=\"{width}\">{drawn}</svg></figure>",
+            bottom - top
+        ))
+    }
+
+    fn text_at(&self, offset: u32) -> Option<String> {
+        let file = self.context.file(FileId::Program)?;
+        let line = file.position(offset).line as usize;
+        let lines = (1..).zip(file.text.lines()).skip(line.saturating_sub(3)).take(6);
+        let numbered = |(number, text): (usize, &str)| format!("{}{number:5}  {}\n", if number == line { '▶' } else { ' ' }, markup(&text.chars().take(140).collect::<String>()));
+        Some(format!("<pre>{}</pre>", lines.map(numbered).collect::<String>()))
+    }
+}

@@ -1,6 +1,6 @@
 //! JUnit XML: a test case for each property or goal.
 
-use super::words::printable;
+use super::words::markup;
 use super::{GoalStatus, PropertyResult, Report, Verdict};
 use crate::source::{FileId, Severity};
 
@@ -15,7 +15,7 @@ struct Case {
 pub fn write(report: &Report) -> String {
     let cases = cases(report);
     let count = |element| cases.iter().filter(|case| matches!(case.problem, Some((it, ..)) if it == element)).count();
-    let suite = escape(report.file_name(FileId::Program));
+    let suite = markup(report.file_name(FileId::Program));
     let totals = format!(
         r#"tests="{}" failures="{}" errors="{}" time="{:.3}""#,
         cases.len(),
@@ -26,12 +26,12 @@ pub fn write(report: &Report) -> String {
     let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"rungproof\" {totals}>\n");
     xml += &format!("  <testsuite name=\"{suite}\" {totals} skipped=\"{}\">\n", count("skipped"));
     for case in &cases {
-        let (name, output) = (escape(&case.name), lines(&case.output));
+        let (name, output) = (markup(&case.name), lines(&case.output));
         xml += &format!("    <testcase name=\"{name}\" classname=\"{suite}\" time=\"{:.3}\">", case.seconds);
         xml += &match &case.problem {
-            Some(("skipped", _, message)) => format!("<skipped message=\"{}\"/>", escape(message)),
+            Some(("skipped", _, message)) => format!("<skipped message=\"{}\"/>", markup(message)),
             Some((element, kind, message)) => {
-                format!("<{element} type=\"{kind}\" message=\"{}\">{output}</{element}>", escape(message))
+                format!("<{element} type=\"{kind}\" message=\"{}\">{output}</{element}>", markup(message))
             }
             None => format!("<system-out>{output}</system-out>"),
         };
@@ -78,10 +78,6 @@ fn property_case(report: &Report, property: &PropertyResult) -> Case {
     }
 }
 
-fn escape(text: &str) -> String {
-    quick_xml::escape::escape(printable(text)).into_owned()
-}
-
 fn lines(lines: &[String]) -> String {
-    lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| markup(line)).collect::<Vec<_>>().join("\n")
 }

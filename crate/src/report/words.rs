@@ -58,6 +58,11 @@ pub fn printable(text: &str) -> String {
     text.trim_end().chars().map(visible).collect()
 }
 
+/// As text inside HTML, SVG or XML, or inside one of their attributes.
+pub fn markup(text: &str) -> String {
+    quick_xml::escape::escape(printable(text)).into_owned()
+}
+
 impl Report {
     /// The name that a file was given by.
     pub fn file_name(&self, file: FileId) -> &str {

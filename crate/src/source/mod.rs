@@ -11,6 +11,6 @@ mod suggest;
 pub(crate) use data::{apply, plain_data};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use excerpt::Excerpt;
-pub use file::{FileId, Position, SourceFile, Span};
+pub use file::{FileId, SourceFile, Span};
 pub use location::{Location, TextRange};
 pub use suggest::did_you_mean;

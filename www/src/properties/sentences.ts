@@ -24,7 +24,7 @@ export const SENTENCES: Sentence[] = [
   {
     title: "Never both … and …",
     blanks: [tag("Never both"), tag("and")],
-    fields: (a, b) =>
+    fields: (a, b): Fields =>
       grouped(a) === a && grouped(b) === b
         ? { kind: "mutual_exclusion", variables: [a, b] }
         : { kind: "absence", expression: `${grouped(a)} AND ${grouped(b)}` },

@@ -50,9 +50,9 @@ export async function listRecent(): Promise<Recent[]> {
 }
 
 /** What this tab showed before a reload, else the latest of any tab. Only its own slot may be written again. */
-export async function restore(): Promise<{ workspace: Workspace; ownSlot?: string } | undefined> {
+export async function restore(): Promise<{ workspace: Workspace; slot: string; isOwn: boolean } | undefined> {
   const ownSlot = sessionStorage.getItem(TAB_KEY) ?? undefined;
   const slot = ownSlot ?? (await listRecent())[0]?.slot;
   const workspace = slot === undefined ? undefined : await load(slot);
-  return workspace && { workspace, ownSlot: ownSlot === EXAMPLE_SLOT ? undefined : ownSlot };
+  return workspace && slot !== undefined ? { workspace, slot, isOwn: slot === ownSlot } : undefined;
 }

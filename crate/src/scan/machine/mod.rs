@@ -7,7 +7,6 @@ mod observer;
 mod pace;
 mod run;
 
-pub use endless::PASS_LIMIT;
 pub use observer::{Observer, Recording};
 
 use super::{Bits, Event, OriginId, ScanBody, Stimulus, VarId};

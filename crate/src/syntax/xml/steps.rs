@@ -6,7 +6,7 @@ use super::tree::{Node, name_of};
 use super::units::UnitReader;
 use crate::source::Diagnostic;
 use crate::source::codes::general::UNSUPPORTED;
-use crate::syntax::ast::{Expr, Name};
+use crate::syntax::ast::{Expr, ExprKind, Literal, Name};
 use crate::syntax::drawing::{Kind, Port};
 use crate::syntax::project::*;
 use crate::syntax::text::{self, Parsed};
@@ -48,7 +48,9 @@ impl UnitReader<'_> {
             }
             (None, None) => return Err(missing(node, "reference or inline body")),
         };
-        let duration = node.excerpt("duration").map(|duration| text::expression(&duration)).transpose()?;
+        // Beremiz also takes a time with no `T#`.
+        let bare = |it: Name| Some(Expr::new(ExprKind::Literal(Literal::Time(text::duration::loose(&it.text)?)), it.span));
+        let duration = node.excerpt("duration").map(|it| text::expression(&it).or_else(|error| node.named("duration").and_then(bare).ok_or(error))).transpose()?;
         let line = [node.get("qualifier").or(Some("N")), node.get("duration"), Some(&shown)];
         let line = line.into_iter().flatten().collect::<Vec<_>>().join(" ");
         Ok((Association { action, qualifier: node.named("qualifier"), duration }, line))

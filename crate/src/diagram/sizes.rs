@@ -1,0 +1,78 @@
+//! How much room an element takes, and where its pins are, when the file does not say.
+
+use super::{Figure, point};
+use crate::syntax::drawing::{Element, Kind, Point, Port};
+
+pub const MARGIN: f32 = 16.0;
+/// The width of a character of the diagram's monospaced text, and the height of a line.
+pub const CHARACTER: f32 = 6.7;
+pub const LINE: f32 = 14.0;
+/// The room above an element for its name.
+pub const LABEL: f32 = 18.0;
+pub const PIN_PITCH: f32 = 28.0;
+const FIRST_PIN: f32 = 30.0;
+const LONGEST_LABEL: usize = 48;
+
+/// On one line, and cut if it is very long.
+pub fn brief(text: &str) -> String {
+    let words: Vec<&str> = text.split_whitespace().take(LONGEST_LABEL).collect();
+    cut(&words.join(" "), LONGEST_LABEL)
+}
+
+pub fn cut(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() { text.to_owned() } else { text.chars().take(most.saturating_sub(1)).chain(['…']).collect() }
+}
+
+pub fn width_of(text: &str) -> f32 {
+    brief(text).chars().count() as f32 * CHARACTER
+}
+
+/// An output's name, with the variable that it is stored in.
+pub fn assigned(port: &Port) -> Option<String> {
+    port.assigns.as_ref().map(|target| format!("⇒ {}", target.path().unwrap_or_else(|| "…".into())))
+}
+
+pub fn size(element: &Element) -> Point {
+    let label = width_of(&element.label.text);
+    let widest = |ports: &[Port]| ports.iter().map(|port| width_of(&port.name)).fold(0.0, f32::max);
+    match &element.kind {
+        Kind::Contact(_) | Kind::Coil(_) => point((label + 4.0).max(44.0), 18.0),
+        Kind::Variable(_) => point((label + 12.0).max(24.0), 18.0),
+        Kind::Block(block) => {
+            let pins = element.inputs.len().max(element.outputs.len()).max(1) as f32;
+            let width = (widest(&element.inputs) + widest(&element.outputs) + 28.0).max(width_of(&block.type_name.text) + 16.0);
+            point(width.max(label).max(56.0), FIRST_PIN + (pins - 1.0) * PIN_PITCH + 14.0)
+        }
+        Kind::Junction if label == 0.0 => point(0.0, 0.0),
+        Kind::Junction | Kind::Label | Kind::Jump => point(label + 30.0, 18.0),
+        Kind::Return => point(64.0, 18.0),
+        Kind::Step(_) => point((label + 20.0).max(64.0), 30.0),
+        Kind::Transition { .. } => point(22.0, 4.0),
+        Kind::JumpStep => point(12.0, 12.0),
+        Kind::Actions(_) => {
+            let lines = || element.label.text.lines();
+            point(lines().map(width_of).fold(40.0, f32::max) + 14.0, lines().count().max(1) as f32 * 18.0)
+        }
+        Kind::LeftRail | Kind::RightRail | Kind::Comment | Kind::Selection | Kind::Simultaneous => point(0.0, 0.0),
+    }
+}
+
+/// With its corner at the origin. Power runs from left to right, and a chart from top to bottom.
+pub fn figure(index: usize, element: &Element, size: Point) -> Figure {
+    let rows = element.inputs.len().max(element.outputs.len()).max(1) as f32;
+    let pitch = PIN_PITCH.min((size.y - FIRST_PIN).max(0.0) / (rows - 0.5));
+    let pin = |is_output: bool, row: usize| match &element.kind {
+        Kind::Block(_) => point(if is_output { size.x } else { 0.0 }, FIRST_PIN.min(size.y) + row as f32 * pitch),
+        Kind::Actions(_) => point(0.0, (size.y / 2.0).min(9.0)),
+        Kind::Transition { .. } if row > 0 => point(0.0, size.y / 2.0),
+        _ if element.is_of_chart() => point(size.x / 2.0, if is_output { size.y } else { 0.0 }),
+        _ => point(if is_output { size.x } else { 0.0 }, size.y / 2.0),
+    };
+    let pins = |is_output, count| (0..count).map(|row| pin(is_output, row)).collect();
+    Figure { element: index, size, inputs: pins(false, element.inputs.len()), outputs: pins(true, element.outputs.len().max(1)), ..Figure::default() }
+}
+
+/// A connector and its continuation are joined by their name, not by a line.
+pub fn is_joined_by_name(from: &Element, to: &Element) -> bool {
+    [from, to].iter().all(|it| matches!(it.kind, Kind::Junction) && !it.label.text.is_empty()) && from.label.is(&to.label.text)
+}

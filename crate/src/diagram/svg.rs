@@ -1,0 +1,299 @@
+//! One tile as SVG, with the power and the values of a scan on it.
+
+use super::sizes::{self, CHARACTER, LINE, brief};
+use super::{Figure, Tile};
+use crate::report::words::markup;
+use crate::scan::{Bits, Type};
+use crate::syntax::drawing::{Drawing, Edge, Element, Kind, Point, Port};
+use std::fmt::Write;
+
+/// What a scan left on the drawing.
+pub trait Live {
+    /// None if the pin was not evaluated. Pin 1 of a contact is whether it is closed.
+    fn pin(&self, element: &Element, pin: usize) -> Option<(Type, Bits)>;
+    /// A variable as this body would name it, and its value as text.
+    fn variable(&self, name: &str) -> Option<(Type, Bits, String)>;
+}
+
+struct Painter<'a> {
+    drawing: &'a Drawing,
+    live: Option<&'a dyn Live>,
+    out: String,
+}
+
+/// A group for each figure carries `data-at`, the offset of its element in the file.
+pub fn tile(drawing: &Drawing, tile: &Tile, live: Option<&dyn Live>) -> String {
+    let mut painter = Painter { drawing, live, out: String::new() };
+    let (low, high) = (tile.low, tile.high);
+    if let Some(network) = tile.network {
+        let (width, height) = (high.x - low.x + 8.0, high.y - low.y);
+        _ = write!(painter.out, r#"<rect class="band" data-network="{network}" x="{}" y="{}" width="{width}" height="{height}"/>"#, low.x - 4.0, low.y);
+        let level = tile.figures.iter().flat_map(|it| it.inputs.first().or(it.outputs.first())).map(|pin| pin.y).fold(high.y, f32::min);
+        painter.text("number end", low.x - 12.0, level + 4.0, &network.to_string());
+    }
+    for (line, text) in (0u8..).zip(&tile.heading) {
+        painter.text("remark", low.x + 10.0, low.y + 18.0 + f32::from(line) * LINE, text);
+    }
+    if tile.has_rails {
+        painter.path(if live.is_some() { "rail on" } else { "rail" }, &format!("M{} {}V{}", low.x, low.y, high.y));
+        painter.path("rail", &format!("M{} {}V{}", high.x, low.y, high.y));
+    }
+    // Live wires go on top, where they share a stretch with dead ones.
+    let mut routes: Vec<_> = tile.figures.iter().flat_map(|figure| &figure.routes).map(|route| (painter.is_powered(route.from, route.pin), route)).collect();
+    routes.sort_by_key(|&(is_on, _)| is_on);
+    for (is_on, route) in routes {
+        let points: Vec<String> = route.points.iter().map(|it| format!("{} {}", it.x, it.y)).collect();
+        painter.path(lit(is_on), &format!("M{}", points.join("L")));
+    }
+    tile.figures.iter().for_each(|figure| painter.figure(figure));
+    painter.out
+}
+
+/// Breaks a comment at its spaces.
+pub fn wrapped(text: &str, width: f32) -> Vec<String> {
+    let most = ((width - 16.0) / (CHARACTER * 0.88)).max(8.0) as usize;
+    let mut lines: Vec<String> = Vec::new();
+    for paragraph in text.lines().filter(|line| !line.trim().is_empty()).take(60) {
+        lines.push(String::new());
+        for word in paragraph.split_whitespace().take(400) {
+            match lines.last_mut() {
+                Some(line) if line.is_empty() || line.chars().count() + word.chars().count() < most => *line += &format!("{} ", sizes::cut(word, most)),
+                _ => lines.push(format!("{} ", sizes::cut(word, most))),
+            }
+        }
+    }
+    lines
+}
+
+/// What a screen reader says of an element. None for one that is only a line.
+pub fn describe(element: &Element) -> Option<String> {
+    let kind = match &element.kind {
+        Kind::Contact(_) if element.outputs.first().is_some_and(|port| port.negated) => "Negated contact",
+        Kind::Contact(_) => "Contact",
+        Kind::Coil(_) => match element.inputs.first().and_then(|port| port.latches) {
+            Some(true) => "Set coil",
+            Some(false) => "Reset coil",
+            None => "Coil",
+        },
+        Kind::Variable(_) => "Value",
+        Kind::Block(block) => &block.type_name.text,
+        Kind::Step(_) => "Step",
+        Kind::Transition { .. } => "Transition",
+        Kind::Actions(_) => "Actions",
+        _ => return None,
+    };
+    Some(format!("{kind} {}", brief(&element.label.text)).trim_end().to_owned())
+}
+
+fn lit(is_on: bool) -> &'static str {
+    if is_on { "on" } else { "" }
+}
+
+fn modifier(port: Option<&Port>) -> &'static str {
+    match port.map(|port| (port.edge, port.latches, port.negated)) {
+        Some((Some(Edge::Rising), ..)) => "P",
+        Some((Some(Edge::Falling), ..)) => "N",
+        Some((_, Some(true), _)) => "S",
+        Some((_, Some(false), _)) => "R",
+        Some((.., true)) => "/",
+        _ => "",
+    }
+}
+
+impl Painter<'_> {
+    fn path(&mut self, class: &str, data: &str) {
+        _ = write!(self.out, r#"<path class="{class}" d="{data}"/>"#);
+    }
+
+    fn rectangle(&mut self, class: &str, at: Point, size: Point) {
+        _ = write!(self.out, r#"<rect class="{class}" x="{}" y="{}" width="{}" height="{}" rx="2"/>"#, at.x, at.y, size.x.max(0.0), size.y.max(0.0));
+    }
+
+    fn text(&mut self, class: &str, x: f32, y: f32, text: &str) {
+        if !text.is_empty() {
+            _ = write!(self.out, r#"<text class="{class}" x="{x}" y="{y}">{}</text>"#, markup(text));
+        }
+    }
+
+    /// Squeezes a text that would not fit.
+    fn fitted(&mut self, class: &str, x: f32, y: f32, text: &str, room: f32) {
+        let text = sizes::cut(&brief(text), (room / CHARACTER / 0.62).max(3.0) as usize);
+        if sizes::width_of(&text) <= room {
+            return self.text(class, x, y, &text);
+        }
+        _ = write!(self.out, r#"<text class="{class}" x="{x}" y="{y}" textLength="{}" lengthAdjust="spacingAndGlyphs">{}</text>"#, room.max(1.0), markup(&text));
+    }
+
+    fn value(&self, index: usize, pin: usize) -> Option<(Type, Bits)> {
+        let (element, live) = (&self.drawing.elements[index], self.live?);
+        let member = |name: &str| live.variable(&format!("{}.{name}", element.label.text)).map(|(ty, bits, _)| (ty, bits));
+        match element.kind {
+            Kind::LeftRail => Some((Type::Bool, 1)),
+            Kind::Step(_) => member("X"),
+            Kind::Block(_) => live.pin(element, pin).or_else(|| member(&element.outputs.get(pin)?.name)),
+            _ => live.pin(element, pin),
+        }
+    }
+
+    fn is_powered(&self, index: usize, pin: usize) -> bool {
+        let mut pending = vec![(index, pin)];
+        for _ in 0..256 {
+            let Some((index, pin)) = pending.pop() else { break };
+            match self.value(index, pin) {
+                Some((Type::Bool, 1)) => return true,
+                None if matches!(self.drawing.elements[index].kind, Kind::Junction) => pending.extend(self.drawing.elements[index].wires().map(|wire| (wire.from, wire.pin))),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn is_fed(&self, element: &Element) -> bool {
+        element.wires().any(|wire| self.is_powered(wire.from, wire.pin))
+    }
+
+    fn figure(&mut self, figure: &Figure) {
+        let (element, at, size) = (&self.drawing.elements[figure.element], figure.at, figure.size);
+        let (label, bottom, middle) = (&element.label.text, at.y + size.y, at.x + size.x / 2.0);
+        let description = describe(element).map(|it| markup(&it));
+        if let Some(description) = &description {
+            _ = write!(self.out, r#"<g class="part" data-at="{}" aria-label="{description}"><title>{description}</title>"#, element.span.start);
+            let above = if matches!(element.kind, Kind::Contact(_) | Kind::Coil(_) | Kind::Block(_)) && !label.is_empty() { 17.0 } else { 3.0 };
+            self.rectangle("halo", Point { x: at.x - 3.0, y: at.y - above }, Point { x: size.x + 6.0, y: size.y + above + 3.0 });
+        }
+        match &element.kind {
+            Kind::LeftRail | Kind::RightRail => {
+                let is_on = self.is_powered(figure.element, 0);
+                self.path(if is_on { "rail on" } else { "rail" }, &format!("M{middle} {}V{bottom}", at.y));
+            }
+            Kind::Contact(_) | Kind::Coil(_) => self.symbol(figure, element),
+            Kind::Block(block) => self.block(figure, element, &block.type_name.text),
+            Kind::Variable(_) => self.variable(figure, element),
+            Kind::Junction if size.x == 0.0 => {}
+            Kind::Junction | Kind::Jump | Kind::Return | Kind::Label => {
+                let text = match element.kind {
+                    Kind::Return => "RETURN".to_owned(),
+                    Kind::Label => format!("{label}:"),
+                    _ => format!("» {label}"),
+                };
+                self.rectangle("box", at, size);
+                self.fitted("middle", middle, at.y + size.y / 2.0 + 4.0, &text, size.x - 4.0);
+            }
+            Kind::Comment => {
+                self.rectangle("note", at, size);
+                for (line, text) in (1u8..).zip(wrapped(label, size.x)).take(((size.y - 4.0) / LINE).max(1.0) as usize) {
+                    self.text("remark", at.x + 6.0, at.y + f32::from(line) * LINE, &text);
+                }
+            }
+            _ => self.chart_part(figure, element),
+        }
+        self.out += if description.is_some() { "</g>" } else { "" };
+    }
+
+    fn symbol(&mut self, figure: &Figure, element: &Element) {
+        let (left, right) = (figure.at.x, figure.at.x + figure.size.x);
+        let (x, y) = ((left + right) / 2.0, figure.inputs.first().map_or(figure.at.y, |pin| pin.y));
+        let is_contact = matches!(element.kind, Kind::Contact(_));
+        let (is_on, half, data) = match is_contact {
+            true => (self.value(figure.element, 1) == Some((Type::Bool, 1)), 6.0, format!("M{} {}v16m12 0v-16", x - 6.0, y - 8.0)),
+            false => {
+                let is_set = self.live.and_then(|live| live.variable(&element.label.text)).is_some_and(|(_, bits, _)| bits != 0);
+                let latches = element.inputs.first().is_some_and(|port| port.latches.is_some());
+                (if latches { self.is_powered(figure.element, 0) } else { is_set }, 10.0, format!("M{} {}q-8 8 0 16m12 0q8 -8 0 -16", x - 6.0, y - 8.0))
+            }
+        };
+        self.path(lit(self.is_fed(element)), &format!("M{} {y}H{}", left.min(x - half), x - half));
+        self.path(lit(self.is_powered(figure.element, 0)), &format!("M{} {y}H{}", x + half, right.max(x + half)));
+        if is_on {
+            self.rectangle("glow", Point { x: x - 6.0, y: y - 8.0 }, Point { x: 12.0, y: 16.0 });
+        }
+        self.path(if is_on { "symbol on" } else { "symbol" }, &data);
+        match modifier(if is_contact { element.outputs.first() } else { element.inputs.first() }) {
+            "/" => self.path("symbol", &format!("M{} {}l8 -14", x - 4.0, y + 7.0)),
+            letter => self.text("middle mark", x, y + 3.5, letter),
+        }
+        self.fitted("middle", x, y - 13.0, &element.label.text, self.room_for_name(figure));
+    }
+
+    /// An author's layout does not leave room for every name, so a name keeps to its share of the wire before it.
+    fn room_for_name(&self, figure: &Figure) -> f32 {
+        let is_beside_symbol = |from: usize| matches!(self.drawing.elements[from].kind, Kind::Contact(_) | Kind::Coil(_));
+        let gaps = figure.routes.iter().filter(|route| route.from != figure.element).filter_map(|route| {
+            let gap = (figure.at.x - route.points.first()?.x).abs();
+            Some(if is_beside_symbol(route.from) { gap - 4.0 } else { gap * 2.0 })
+        });
+        figure.size.x + gaps.fold(400.0, f32::min).max(16.0)
+    }
+
+    fn variable(&mut self, figure: &Figure, element: &Element) {
+        let Figure { at, size, .. } = *figure;
+        let shown = self.live.and_then(|live| live.variable(&element.label.text));
+        self.rectangle(if matches!(shown, Some((Type::Bool, 1, _))) { "box on" } else { "box" }, at, size);
+        let is_negated = element.inputs.iter().chain(&element.outputs).any(|port| port.negated);
+        let text = format!("{}{}", if is_negated { "NOT " } else { "" }, element.label.text);
+        self.fitted("middle", at.x + size.x / 2.0, at.y + size.y / 2.0 + 4.0, &text, size.x - 4.0);
+        if let Some((_, _, value)) = shown.filter(|(ty, ..)| *ty != Type::Bool) {
+            self.text("value middle", at.x + size.x / 2.0, at.y - 1.5, &value);
+        }
+    }
+
+    fn block(&mut self, figure: &Figure, element: &Element, type_name: &str) {
+        let Figure { at, size, .. } = *figure;
+        self.rectangle("box", at, size);
+        self.fitted("middle strong", at.x + size.x / 2.0, at.y + 14.0, type_name, size.x - 6.0);
+        self.fitted("middle", at.x + size.x / 2.0, at.y - 5.0, &element.label.text, size.x + 60.0);
+        let facing = |pin: &Point, pins: &[Point], ports: &[Port]| pins.iter().zip(ports).find(|(other, _)| (other.y - pin.y).abs() < 8.0).map_or(0.0, |(_, port)| sizes::width_of(&port.name));
+        let room = |own: &Port, other: f32| (size.x - 12.0) * sizes::width_of(&own.name) / (sizes::width_of(&own.name) + other).max(1.0);
+        for (pin, port) in figure.inputs.iter().zip(&element.inputs) {
+            self.fitted("pin", pin.x + 4.0, pin.y + 4.0, &port.name, room(port, facing(pin, &figure.outputs, &element.outputs)));
+            self.pin_modifier(port, pin.x - 4.0, pin.y);
+        }
+        for (index, (pin, port)) in figure.outputs.iter().zip(&element.outputs).enumerate() {
+            self.fitted("pin end", pin.x - 4.0, pin.y + 4.0, &port.name, room(port, facing(pin, &figure.inputs, &element.inputs)));
+            self.pin_modifier(port, pin.x + 4.0, pin.y);
+            self.text("", pin.x + 4.0, pin.y + 12.0, &brief(&sizes::assigned(port).unwrap_or_default()));
+            if let Some((ty, bits)) = self.value(figure.element, index).filter(|(ty, _)| *ty != Type::Bool) {
+                self.text("value", pin.x + 4.0, pin.y - 3.0, ty.literal(bits).trim_start_matches("T#"));
+            }
+        }
+    }
+
+    fn pin_modifier(&mut self, port: &Port, x: f32, y: f32) {
+        match modifier(Some(port)) {
+            "/" => _ = write!(self.out, r#"<circle class="box" cx="{x}" cy="{y}" r="3.5"/>"#),
+            letter => self.text("middle mark", x, y - 3.0, letter),
+        }
+    }
+
+    fn chart_part(&mut self, figure: &Figure, element: &Element) {
+        let Figure { at, size, .. } = *figure;
+        let (label, right, middle, level) = (&element.label.text, at.x + size.x, at.x + size.x / 2.0, at.y + size.y / 2.0);
+        match &element.kind {
+            Kind::Step(step) => {
+                self.rectangle(if self.is_powered(figure.element, 0) { "box on" } else { "box" }, at, size);
+                if step.initial {
+                    self.rectangle("inner", Point { x: at.x + 3.0, y: at.y + 3.0 }, Point { x: size.x - 6.0, y: size.y - 6.0 });
+                }
+                self.fitted("middle", middle, level + 4.0, label, size.x - 8.0);
+            }
+            Kind::Transition { negated, .. } => {
+                self.path("", &format!("M{middle} {}v{}", at.y, size.y));
+                self.path("rail", &format!("M{} {level}H{right}", at.x));
+                self.text("", right + 6.0, level + 4.0, &format!("{}{}", if *negated { "NOT " } else { "" }, brief(label)));
+            }
+            Kind::Selection => self.path("", &format!("M{} {level}H{right}", at.x)),
+            Kind::Simultaneous => self.path("symbol", &format!("M{} {}H{}m0 4H{}", at.x - 10.0, level - 2.0, right + 10.0, at.x - 10.0)),
+            Kind::JumpStep => {
+                self.path("solid", &format!("M{} {}H{right}L{middle} {}z", at.x, at.y, at.y + size.y));
+                self.text("", right + 4.0, level + 4.0, &brief(label));
+            }
+            _ => {
+                self.rectangle(if self.is_fed(element) { "box on" } else { "box" }, at, size);
+                let pitch = size.y / label.lines().count().max(1) as f32;
+                for (line, text) in (0u16..).zip(label.lines()).take(200) {
+                    self.fitted("", at.x + 6.0, at.y + (f32::from(line) + 0.5) * pitch + 4.0, text, size.x - 10.0);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+// Runs the job for a workspace, and holds its report as it lands.
+
+import { batch, signal } from "@preact/signals";
+import { messageOf, type Progress, type Report, type Request, type Verifier } from "../core.ts";
+import type { Source, Workspace } from "../workspace/workspace.ts";
+
+/** A quick job replaces the last report in one go, with no flicker. */
+const QUIET_MS = 200;
+
+export function content({ name, text, bytes }: Source): Request["program"] {
+  return { name, content: bytes ?? text };
+}
+
+export function requestOf({ program, props, settings }: Workspace): Request {
+  const { unwind, ...rest } = settings;
+  const options = rest.engine === "bmc" || rest.engine === "k-induction" ? { ...rest, unwind } : rest;
+  return { program: content(program), props: props.text.trim() === "" ? undefined : content(props), options };
+}
+
+export class Verification {
+  readonly report = signal<Report | undefined>(undefined);
+  /** What the report is complete for. Undefined while verdicts are still landing. */
+  readonly subject = signal<Workspace | undefined>(undefined);
+  /** What a slow job is doing. */
+  readonly activity = signal<string | undefined>(undefined);
+  readonly failure = signal<string | undefined>(undefined);
+  readonly #verifier: Verifier;
+  readonly canCancel: boolean;
+  #running: AbortController | undefined;
+
+  /** A job on a shared worker is left to finish, since stopping it would stop everyone's. */
+  constructor(verifier: Verifier, isShared: boolean) {
+    this.#verifier = verifier;
+    this.canCancel = !isShared;
+  }
+
+  async run(workspace: Workspace, job: "verify" | "cover" = "verify"): Promise<void> {
+    this.#running?.abort();
+    this.#running = new AbortController();
+    const { signal } = this.#running;
+    const partial = new PartialReport();
+    const publish = () =>
+      batch(() => {
+        this.activity.value = partial.activity;
+        this.subject.value = undefined;
+        this.report.value = partial.report() ?? this.report.peek();
+      });
+    const timer = setInterval(() => !signal.aborted && publish(), QUIET_MS);
+    const request = { ...requestOf(workspace), signal: this.canCancel ? signal : undefined, onProgress: partial.take };
+    try {
+      this.failure.value = undefined;
+      const report = await this.#start(request, job, workspace.old);
+      signal.throwIfAborted();
+      batch(() => {
+        this.report.value = report;
+        this.subject.value = workspace;
+      });
+    } catch (error) {
+      if (!signal.aborted) this.#fail(`${messageOf(error)} Your text is kept.`);
+    } finally {
+      clearInterval(timer);
+      if (!signal.aborted) this.activity.value = this.#running = undefined;
+    }
+  }
+
+  cancel(): void {
+    this.clear();
+    this.#fail("Cancelled. Verdicts that had not landed are unknown.");
+  }
+
+  /** Stops the job in hand, if there is one. */
+  clear(): void {
+    this.#running?.abort();
+    this.activity.value = this.#running = this.failure.value = undefined;
+  }
+
+  #fail(message: string): void {
+    this.failure.value = message;
+    this.subject.value = undefined;
+  }
+
+  #start(request: Parameters<Verifier["check"]>[0], job: string, old: Source | undefined): Promise<Report> {
+    if (job === "cover") return this.#verifier.cover(request);
+    return old ? this.#verifier.diff({ ...request, old: content(old) }) : this.#verifier.check(request);
+  }
+}
+
+class PartialReport {
+  activity = "Starting";
+  #started: Report | undefined;
+  readonly #decided = new Map<string, Report["properties"][number]>();
+
+  readonly take = (progress: Progress): void => {
+    const tally = () => `${this.#decided.size} of ${this.#started?.properties.length ?? 0} decided`;
+    if (progress.event === "started") this.#started = progress.report;
+    if (progress.event === "decided") this.#decided.set(progress.property.id, progress.property);
+    if (progress.event === "stage") this.activity = STAGES[progress.stage];
+    if (progress.event === "decided") this.activity = tally();
+    if (progress.event === "searching") {
+      this.activity = `${tally()}; ${progress.id} is clear for ${progress.scans.toLocaleString("en")} scans`;
+    }
+  };
+
+  report(): Report | undefined {
+    const started = this.#started;
+    return started && { ...started, properties: started.properties.map((open) => this.#decided.get(open.id) ?? open) };
+  }
+}
+
+const STAGES = { reading: "Reading the program", verifying: "Verifying", reviewing: "Looking for suspects and findings" };

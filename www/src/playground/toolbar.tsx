@@ -1,0 +1,131 @@
+import type { VNode } from "preact";
+import { Action, Menu } from "../ui/controls.tsx";
+import { EXAMPLES } from "../workspace/examples.ts";
+import { chooseFile, download, readSource, withoutExtension } from "../workspace/files.ts";
+import { ENGINES, MOST, type Settings } from "../workspace/workspace.ts";
+import type { Playground } from "./playground.ts";
+import { EXTENSIONS, embedCode, frameCode, link, rendered } from "./sharing.ts";
+
+type Props = { playground: Playground };
+
+export function Toolbar({ playground }: Props): VNode {
+  const { bench } = playground;
+  const compare = async () => {
+    const file = await chooseFile();
+    if (!file) return;
+    bench.compareWith(await readSource(file));
+    bench.verify();
+  };
+  const open = (input: HTMLInputElement) => {
+    void playground.openFiles([...(input.files ?? [])]);
+    input.value = "";
+  };
+  return (
+    <header class="toolbar">
+      <h1><img src="./icon.svg" alt="" width="22" height="22" />rungproof</h1>
+      <Menu label="Examples">
+        {EXAMPLES.map((example) => (
+          <Action key={example.name} onClick={() => playground.openExample(example)}>{example.title} <small>{example.language}</small></Action>
+        ))}
+      </Menu>
+      {playground.recent.value.length > 0 && (
+        <Menu label="Recent">
+          {playground.recent.value.map(({ slot, title, savedAt }) => (
+            <Action key={slot} onClick={() => playground.openRecent(slot)}>
+              {title} <small>{new Date(savedAt).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" })}</small>
+            </Action>
+          ))}
+        </Menu>
+      )}
+      <Action onClick={() => playground.openBlank()}>New</Action>
+      <label class="button">
+        Open
+        <input type="file" multiple class="hidden" onChange={({ currentTarget }) => open(currentTarget)} />
+      </label>
+      {bench.isComparing.value ? (
+        <Action onClick={() => [bench.compareWith(undefined), bench.verify()]}>Stop comparing</Action>
+      ) : (
+        <button type="button" title="Choose the old version of this program" onClick={() => playground.attempt(compare)}>Compare</button>
+      )}
+      <Outlets playground={playground} />
+      <span class="spacer" />
+      <Options playground={playground} />
+      <button type="button" class="primary" onClick={() => bench.verify()}>Verify</button>
+    </header>
+  );
+}
+
+function Outlets({ playground }: Props): VNode {
+  const { bench } = playground;
+  const workspace = () => bench.workspace.peek();
+  const copy = (what: string, text: () => string | Promise<string>) => (
+    <Action
+      onClick={() =>
+        playground.attempt(async () => {
+          await navigator.clipboard.writeText(await text());
+          playground.notice.value = { text: `The ${what} is on the clipboard.` };
+        })
+      }
+    >
+      Copy {what}
+    </Action>
+  );
+  const report = (label: string, format: keyof typeof EXTENSIONS) => {
+    const save = async () => download(`${withoutExtension(workspace().program.name)}.report.${EXTENSIONS[format]}`, await rendered(bench, format));
+    return <Action onClick={() => playground.attempt(save)}>{label}</Action>;
+  };
+  return (
+    <>
+      <Menu label="Share">
+        {copy("link", () => link(workspace()))}
+        {copy("embed code", () => embedCode(workspace()))}
+        {copy("iframe code", () => frameCode(workspace()))}
+        {copy("Markdown summary", () => rendered(bench, "markdown"))}
+      </Menu>
+      <Menu label="Export">
+        <Action onClick={() => download(workspace().program.name, workspace().program.text)}>Save the program</Action>
+        <Action onClick={() => download(workspace().props.name, workspace().props.text)}>Save the properties</Action>
+        {report("HTML report for sign-off", "html")}
+        {report("SARIF", "sarif")}
+        {report("JUnit XML", "junit")}
+        {report("JSON", "json")}
+        <Action onClick={() => bench.verify("cover")}>Make commissioning tests</Action>
+      </Menu>
+    </>
+  );
+}
+
+function Options({ playground: { bench } }: Props): VNode {
+  const settings = bench.settings.value;
+  const set = (change: Partial<Settings>) => {
+    bench.settings.value = { ...settings, ...change };
+  };
+  const number = (label: string, key: keyof typeof MOST) => (
+    <label>
+      {label}
+      <input type="number" min={1} max={MOST[key]} value={settings[key]}
+        onChange={({ currentTarget }) => set({ [key]: Math.max(1, Math.min(MOST[key], Math.round(currentTarget.valueAsNumber) || settings[key])) })}
+      />
+    </label>
+  );
+  return (
+    <div class="options">
+      <label>
+        Engine
+        <select value={settings.engine} onChange={({ currentTarget }) => set({ engine: currentTarget.value as Settings["engine"] })}>
+          {Object.entries(ENGINES).map(([key, name]) => (
+            <option key={key} value={key}>{name}</option>
+          ))}
+        </select>
+      </label>
+      {settings.engine === "bmc" && number("Scans", "unwind")}
+      {settings.engine === "k-induction" && number("Largest k", "unwind")}
+      <label>
+        <input type="checkbox" checked={settings.watchdog} onChange={() => set({ watchdog: !settings.watchdog })} />
+        Watchdog
+      </label>
+      {settings.watchdog && number("Budget", "scan_budget")}
+      {number("Timeout (s)", "timeout")}
+    </div>
+  );
+}

@@ -1,0 +1,187 @@
+// The drawing of a body. Only the stretch in view is drawn, so a long ladder scrolls as fast as a short one.
+
+import { Maximize2, ZoomIn, ZoomOut } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Place } from "../core.ts";
+import type { Bench } from "../model/bench.ts";
+import { IconButton, submitted } from "../ui/controls.tsx";
+import { useAnswer, useViewport } from "../ui/hooks.ts";
+import { PartBar } from "./part-bar.tsx";
+
+/** The stretch that is drawn moves in steps of this height. */
+const BAND = 400;
+const ZOOM = { least: 0.2, most: 3, step: 1.25, leastFitted: 0.62, mostFitted: 1.3 };
+
+export function Diagram({ bench }: { bench: Bench }): VNode {
+  const { viewer } = bench;
+  const [session, moment, sheets] = [viewer.session.value, viewer.moment.value, viewer.outline.value?.sheets ?? []];
+  const [chosenSheet, setSheet] = useState(0);
+  const [instance, setInstance] = useState(0);
+  const [chosenZoom, setZoom] = useState<number>();
+  const [scroller, viewport] = useViewport<HTMLDivElement>();
+  const sheet = Math.min(chosenSheet, Math.max(0, sheets.length - 1));
+  const width = useRef(0);
+  const zoom = chosenZoom ?? clamp((viewport.width - 4) / (width.current || 1), ZOOM.leastFitted, ZOOM.mostFitted);
+  const top = Math.max(0, Math.floor(viewport.top / zoom / BAND - 1) * BAND);
+  const bottom = Math.ceil((viewport.top + viewport.height) / zoom / BAND + 1) * BAND;
+  const drawn = useAnswer(
+    () => session?.call("window", { sheet, instance, top, bottom }).then((window) => window && { ...window, sheet, top, bottom }),
+    [session, moment, sheet, instance, top, bottom],
+  );
+  const [, redraw] = useState(0);
+  useLayoutEffect(() => {
+    width.current = drawn?.width ?? 0;
+    redraw(width.current);
+  }, [drawn?.width]);
+
+  const spot = bench.spot.value;
+  const part = useAnswer(() => (spot?.file === "program" ? session?.call("partAt", spot.offset) : Promise.resolve(null)), [session, spot]);
+  useEffect(() => {
+    if (part) setSheet(part.sheet);
+    else if (part === null && spot?.range && spot.file === "program") bench.chosenView.value = "source";
+  }, [part]);
+  useEffect(() => {
+    const [x, y] = [(part?.x ?? 0) * zoom, (part?.y ?? 0) * zoom];
+    const isSeen = x >= viewport.left && x < viewport.left + viewport.width - 20 && y >= viewport.top && y < viewport.top + viewport.height - 20;
+    if (part && drawn?.sheet === part.sheet && !isSeen) scroller.current?.scrollTo(x - viewport.width / 2, y - viewport.height / 3);
+  }, [part?.range.offset, spot, drawn?.sheet, viewport.height > 0]);
+
+  const canvas = useRef<SVGSVGElement | null>(null);
+  useLayoutEffect(() => paint(canvas.current, drawn?.svg ?? ""), [drawn?.svg]);
+  const report = bench.verification.report.value;
+  const suspects = report?.properties.find(({ id }) => id === bench.selected.value)?.suspects.slice(0, 1) ?? [];
+  useLayoutEffect(() => {
+    const own = (places: Place[]) => places.filter(({ unit, location }) => unit === sheets[sheet]?.title && location.file === "program");
+    decorate(canvas.current, part?.range.offset, { suspect: own(suspects), changed: own(report?.comparison?.changed ?? []) });
+  });
+
+  const pick = async (target: EventTarget | null) => {
+    const offset = (target as Element).closest("[data-at]")?.getAttribute("data-at");
+    const picked = offset ? await session?.call("partAt", Number(offset)) : undefined;
+    bench.spot.value = picked ? { file: "program", offset: picked.range.offset, range: picked.range } : undefined;
+  };
+  const zoomBy = (factor: number) => setZoom(clamp(zoom * factor, ZOOM.least, ZOOM.most));
+  const lastZoom = useRef(zoom);
+  useLayoutEffect(() => {
+    const ratio = zoom / lastZoom.current;
+    lastZoom.current = zoom;
+    if (ratio !== 1) scroller.current?.scrollTo(viewport.left * ratio, viewport.top * ratio);
+  }, [zoom]);
+
+  return (
+    <div class="column">
+      <div class="strip">
+        {sheets.length > 1 && (
+          <select aria-label="Body" value={sheet} onChange={({ currentTarget }) => [setSheet(currentTarget.selectedIndex), setInstance(0), scroller.current?.scrollTo(0, 0)]}>
+            {sheets.map(({ title, language }, index) => (
+              <option key={title} value={index}>{`${title} (${language})`}</option>
+            ))}
+          </select>
+        )}
+        {drawn && drawn.instances.length > 1 && (
+          <select aria-label="Instance" value={instance} onChange={({ currentTarget }) => setInstance(currentTarget.selectedIndex)}>
+            {drawn.instances.map((name, index) => (
+              <option key={name} value={index}>{name.replace(/\.$/, "")}</option>
+            ))}
+          </select>
+        )}
+        <FindTag bench={bench} />
+        <span class="spacer" />
+        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomBy(1 / ZOOM.step)} />
+        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomBy(ZOOM.step)} />
+        <IconButton icon={Maximize2} label="Fit to the width" onClick={() => setZoom(clamp((viewport.width - 4) / width.current, ZOOM.least, ZOOM.mostFitted))} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <section class="scroller sheet" aria-label="Diagram" tabIndex={0} ref={scroller} onPointerDown={(event) => pan(event, pick)}
+        onKeyDown={(event) => moveByKey(event, pick)}
+        onWheel={(event) => event.ctrlKey && [event.preventDefault(), zoomBy(ZOOM.step ** (-Math.sign(event.deltaY) / 2))]}
+      >
+        {!drawn && <p class="empty">{viewer.failure.value ?? "Drawing…"}</p>}
+        <div style={{ width: `${(drawn?.width ?? 0) * zoom}px`, height: `${(drawn?.height ?? 0) * zoom}px`, overflow: "clip" }}>
+          {/* biome-ignore lint/a11y/noSvgWithoutTitle: each part names itself */}
+          <svg class="diagram" ref={canvas} width={(drawn?.width ?? 0) * zoom} height={drawn ? (drawn.bottom - drawn.top) * zoom : 0}
+            viewBox={drawn ? `0 ${drawn.top} ${drawn.width} ${drawn.bottom - drawn.top}` : "0 0 1 1"}
+            style={{ translate: `0 ${(drawn?.top ?? 0) * zoom}px` }}
+          />
+        </div>
+      </section>
+      <PartBar bench={bench} part={part ?? undefined} />
+    </div>
+  );
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value));
+}
+
+function FindTag({ bench }: { bench: Bench }): VNode {
+  const [found, setFound] = useState({ text: "", at: -1, count: 0 });
+  const find = async (event: Event) => {
+    const text = submitted(event)("tag");
+    const offsets = text === "" ? [] : ((await bench.viewer.session.peek()?.call("search", text)) ?? []);
+    const at = text === found.text ? (found.at + 1) % Math.max(1, offsets.length) : 0;
+    setFound({ text, at, count: offsets.length });
+    const offset = offsets[at];
+    if (offset !== undefined) bench.spot.value = { file: "program", offset };
+  };
+  return (
+    <form class="inline" onSubmit={find}>
+      <input type="search" name="tag" aria-label="Find a tag" placeholder="Find a tag" size={12} />
+      <output class="muted">{found.text && (found.count > 0 ? `${found.at + 1} of ${found.count}` : "Not found")}</output>
+    </form>
+  );
+}
+
+function partsOf(canvas: Element | null): SVGElement[] {
+  return [...(canvas?.querySelectorAll<SVGElement>("[data-at]") ?? [])];
+}
+
+/** The core has escaped the user's text. The part that had the focus keeps it. */
+function paint(canvas: SVGSVGElement | null, svg: string): void {
+  if (!canvas) return;
+  const focused = partsOf(canvas).find((part) => part.matches(":focus"))?.dataset.at;
+  canvas.innerHTML = svg;
+  for (const part of partsOf(canvas)) {
+    part.setAttribute("role", "button");
+    part.tabIndex = -1;
+    if (part.dataset.at === focused) part.focus({ preventScroll: true });
+  }
+}
+
+function decorate(canvas: Element | null, selected: number | undefined, bands: Record<string, Place[]>): void {
+  const parts = partsOf(canvas);
+  const chosen = parts.find((part) => part.dataset.at === String(selected));
+  for (const part of parts) {
+    part.classList.toggle("selected", part === chosen);
+    part.tabIndex = part === (chosen ?? parts[0]) ? 0 : -1;
+  }
+  for (const [name, places] of Object.entries(bands)) {
+    const networks = new Set(places.map(({ network }) => String(network)));
+    for (const band of canvas?.querySelectorAll<SVGElement>(".band") ?? []) band.classList.toggle(name, networks.has(band.dataset.network ?? ""));
+  }
+}
+
+/** Dragging with a mouse scrolls. A press that stays put picks what is under it. */
+function pan(down: PointerEvent, pick: (target: EventTarget | null) => void): void {
+  const scroller = down.currentTarget as HTMLElement;
+  if (down.button !== 0 || down.target === scroller) return;
+  const [left, top, dragging] = [scroller.scrollLeft, scroller.scrollTop, new AbortController()];
+  const follow = (event: PointerEvent) => {
+    const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
+    if (event.pointerType === "mouse") scroller.scrollTo(left - x, top - y);
+    if (event.type !== "pointermove") dragging.abort();
+    if (event.type === "pointerup" && Math.hypot(x, y) < 4) pick(down.target);
+  };
+  for (const type of ["pointermove", "pointerup", "pointercancel"] as const) addEventListener(type, follow, dragging);
+}
+
+function moveByKey(event: KeyboardEvent, pick: (target: EventTarget | null) => void): void {
+  const parts = partsOf(event.currentTarget as Element);
+  const at = parts.indexOf(event.target as SVGElement);
+  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Enter: 0, " ": 0 }[event.key];
+  if (at < 0 || step === undefined) return;
+  event.preventDefault();
+  parts[at + step]?.focus();
+  if (parts[at + step]) pick(parts[at + step] ?? null);
+}

@@ -1,0 +1,56 @@
+// The scan body as it is encoded, with what ran in the scan under the cursor.
+
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Bench } from "../model/bench.ts";
+import { useAnswer, useViewport } from "../ui/hooks.ts";
+
+const ROW = 20;
+const PAGE = 50;
+
+export function ScanBody({ bench }: { bench: Bench }): VNode {
+  const [session, moment, spot] = [bench.viewer.session.value, bench.viewer.moment.value, bench.spot.value];
+  const [machinery, setMachinery] = useState(false);
+  const [scroller, viewport] = useViewport<HTMLElement>();
+  const from = Math.max(0, Math.floor(viewport.top / ROW / PAGE - 1) * PAGE);
+  const count = Math.ceil(viewport.height / ROW) + 3 * PAGE;
+  const shown = useAnswer(() => session?.call("lines", from, count, machinery), [session, moment, from, count, machinery]);
+  const chosen = useAnswer(
+    () => (spot?.file === "program" ? session?.call("lineAt", spot.offset, machinery) : Promise.resolve(undefined)),
+    [session, spot, machinery],
+  );
+  useEffect(() => {
+    const y = (chosen ?? 0) * ROW;
+    if (chosen !== undefined && (y < viewport.top || y > viewport.top + viewport.height - ROW)) scroller.current?.scrollTo(0, y - viewport.height / 3);
+  }, [chosen, shown?.total]);
+
+  return (
+    <div class="column">
+      <div class="strip">
+        <label>
+          <input type="checkbox" checked={machinery} onChange={() => setMachinery(!machinery)} /> Show the inside of timers and other standard blocks
+        </label>
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <section class="scroller listing" aria-label="Scan body" tabIndex={0} ref={scroller}>
+        {shown?.total === 0 && <p class="empty">There is no scan body until the program is read without errors.</p>}
+        <div style={{ height: `${(shown?.total ?? 0) * ROW}px`, paddingTop: `${(shown?.from ?? 0) * ROW}px` }}>
+          {shown?.lines.map(({ text, depth, location, ran, value }, index) => (
+            <div key={shown.from + index} class="line" data-ran={ran} aria-current={shown.from + index === chosen || undefined}>
+              <span class="gutter">
+                {location && (
+                  <button type="button" class="link" title="Show this place" onClick={() => bench.reveal(location.file, location.range)}>
+                    {location.file === "props" ? "props" : "line"} {location.line}
+                  </button>
+                )}
+              </span>
+              <span class="taken" title={ran ? "This ran in the scan under the cursor" : undefined}>{ran ? "▸" : ""}</span>
+              <span class={text.startsWith("//") ? "remark" : "code"}>{"  ".repeat(depth) + text}</span>
+              {value !== undefined && <span class="value">{value}</span>}
+            </div>
+          ))}
+        </div>
+      </section>
+    </div>
+  );
+}

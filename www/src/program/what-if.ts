@@ -1,0 +1,29 @@
+// A what-if as the smallest edit to the source text, in XML or in rung text.
+
+import type { ChangeSpec, Text } from "@codemirror/state";
+import type { Part } from "../core.ts";
+import { positions } from "../model/document.ts";
+
+export function negate(doc: Text, part: Part): ChangeSpec {
+  const { from, to } = positions(doc, part.range);
+  const text = doc.sliceString(from, to);
+  if (/^XI[CO]/i.test(text)) return { from, to: from + 3, insert: part.negated ? "XIC" : "XIO" };
+  const tag = /^<[^\s>/]+(?:"[^"]*"|'[^']*'|[^>])*>/.exec(text)?.[0];
+  if (tag === undefined) return { from, to, insert: `XIO(${text})` };
+  const attribute = `negated="${!part.negated}"`;
+  const written = /(?<=\s)negated\s*=\s*(?:"[^"]*"|'[^']*')/.exec(tag);
+  if (written) return { from: from + written.index, to: from + written.index + written[0].length, insert: attribute };
+  return { from: from + tag.search(/[\s>/]/), insert: ` ${attribute}` };
+}
+
+/** Makes a contact a wire, or a gap. */
+export function force(doc: Text, part: Part, isClosed: boolean): ChangeSpec {
+  return relabel(doc, part, isClosed !== part.negated ? "TRUE" : "FALSE");
+}
+
+export function relabel(doc: Text, part: Part, label: string): ChangeSpec {
+  const { from } = positions(doc, part.range);
+  const isXml = doc.sliceString(from, from + 1) === "<";
+  const insert = isXml ? label.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`) : label;
+  return { ...positions(doc, part.label_range), insert };
+}

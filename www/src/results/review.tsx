@@ -1,0 +1,67 @@
+// The parts of a report that only a comparison or a coverage run has.
+
+import type { VNode } from "preact";
+import type { Comparison, Coverage } from "../core.ts";
+import type { Bench } from "../model/bench.ts";
+import { Action, counted } from "../ui/controls.tsx";
+import { Mark, toneOf } from "./headline.tsx";
+import { PlaceLink } from "./verdicts.tsx";
+
+const MOST_LISTED = 40;
+const MOST_GOALS = 300;
+
+export function Changes({ bench, comparison }: { bench: Bench; comparison: Comparison }): VNode {
+  const names = (words: string, all: string[]) => all.length > 0 && <p>{words}: {all.slice(0, MOST_LISTED).join(", ")}{all.length > MOST_LISTED && "…"}</p>;
+  const places = (words: string, file: string) => {
+    const own = comparison.changed.filter(({ location }) => location.file === file);
+    return own.length > 0 && (
+      <p class="places">
+        {words}:{own.slice(0, MOST_LISTED).map((place) => <PlaceLink key={place.title} bench={bench} place={place} />)}
+        {own.length > MOST_LISTED && `and ${own.length - MOST_LISTED} more`}
+      </p>
+    );
+  };
+  return (
+    <section class="block" aria-label="Changes">
+      <h2>Changes from {bench.old.source.value.name}</h2>
+      {comparison.changed.length === 0 && <p>No rung or statement differs.</p>}
+      {places("New or changed", "program")}
+      {places("Only in the old version", "old")}
+      {names("Added", comparison.added)}
+      {names("Removed", comparison.removed)}
+      {comparison.verdicts.map(({ id, old, new: now }) => (
+        <p key={id} class="places">
+          <Mark tone={toneOf(now, false)} />
+          {old === now ? `${id} is ${now} in both versions.` : `${id} was ${old} and is now ${now}.`}
+        </p>
+      ))}
+    </section>
+  );
+}
+
+export function Goals({ bench, coverage }: { bench: Bench; coverage: Coverage }): VNode {
+  const goals = coverage.goals.toSorted((a, b) => Number(a.status === "covered") - Number(b.status === "covered"));
+  const show = (test: number, scan?: number) => {
+    bench.select(undefined, coverage.tests[test - 1]);
+    if (scan) bench.viewer.seek(scan);
+  };
+  return (
+    <section class="block" aria-label="Commissioning tests">
+      <p class="places">
+        {coverage.tests.map((trace, index) => (
+          <Action key={trace} onClick={() => show(index + 1)}>Test {index + 1}: {counted(trace.scans, "scan")}</Action>
+        ))}
+      </p>
+      {goals.slice(0, MOST_GOALS).map(({ description, place, status, test, scan }) => (
+        <p key={`${description} ${place.location.range.offset}`} class="places">
+          <Mark tone={status === "covered" ? "good" : status === "unreachable" ? "warn" : "open"} />
+          {description} <PlaceLink bench={bench} place={place} />
+          {test === undefined ? (status === "unreachable" ? "proved unreachable" : "undecided") : (
+            <button type="button" class="link" onClick={() => show(test, scan)}>test {test}, scan {scan}</button>
+          )}
+        </p>
+      ))}
+      {goals.length > MOST_GOALS && <p class="muted">The report has the other {goals.length - MOST_GOALS} goals.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,91 @@
+// The run under the cursor, and the controls that move through it.
+
+import { ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight, Pause, Play, SkipBack, SkipForward } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Trace } from "../core.ts";
+import type { Bench } from "../model/bench.ts";
+import type { Viewer } from "../model/viewer.ts";
+import { formatTime } from "../time.ts";
+import { Action, IconButton, Tabs } from "../ui/controls.tsx";
+import { download, withoutExtension } from "../workspace/files.ts";
+import { Simulator } from "./simulator.tsx";
+import { TraceTable } from "./table.tsx";
+import { changeBeside } from "./timeline.ts";
+import { Waveform } from "./waveform.tsx";
+
+const FIRST_SIGNALS = 10;
+const MOST_SIGNALS = 200;
+const PLAY_MS = 700;
+
+export function TracePane({ bench }: { bench: Bench }): VNode {
+  const { viewer } = bench;
+  const [view, setView] = useState<"waveform" | "table">("waveform");
+  const [isSimulating, setSimulating] = useState(false);
+  const [showsAll, setShowsAll] = useState(false);
+  const trace = viewer.trace.value;
+  const signals = useMemo(() => {
+    const first = trace?.signals.slice(0, showsAll ? MOST_SIGNALS : FIRST_SIGNALS) ?? [];
+    return first.toSorted((a, b) => Number(b.role === "input") - Number(a.role === "input"));
+  }, [trace, showsAll]);
+  const hidden = (trace?.signals.length ?? 0) - signals.length;
+  const save = async (trace: Trace, format: "csv" | "vcd") => {
+    const name = (viewer.isOwn.peek() ? undefined : bench.selected.peek()) ?? withoutExtension(bench.program.source.peek().name);
+    download(`${name}.${format}`, await viewer.verifier.renderTrace({ trace, format }));
+  };
+  const isForced = !trace || viewer.isOwn.value;
+  return (
+    <section class="pane trace" aria-label="Trace">
+      <header>
+        <Tabs label="Views of the trace" tabs={[["waveform", "Waveform"], ["table", "Table"]]} chosen={view} onChoose={setView} />
+        <span class="spacer" />
+        {!isForced && <button type="button" aria-pressed={isSimulating} onClick={() => setSimulating(!isSimulating)}>Branch off</button>}
+        {trace && <Action onClick={() => save(trace, "csv")}>CSV</Action>}
+        {trace && <Action onClick={() => save(trace, "vcd")}>VCD</Action>}
+      </header>
+      {trace && <Transport viewer={viewer} trace={trace} />}
+      <div class="scroller">
+        {(isForced || isSimulating) && <Simulator key={bench.program.edition.value} viewer={viewer} />}
+        {trace && (view === "table" ? <TraceTable viewer={viewer} trace={trace} signals={signals} /> : <Waveform viewer={viewer} trace={trace} signals={signals} />)}
+        {trace?.abridged && <p class="empty">This run is too busy to list in full. The cursor still shows every scan.</p>}
+        {hidden > 0 && !showsAll && (
+          <div class="strip">
+            <button type="button" class="link" onClick={() => setShowsAll(true)}>Show {Math.min(hidden, MOST_SIGNALS - FIRST_SIGNALS)} more signals</button>
+          </div>
+        )}
+        {!trace && viewer.outline.value?.period_ms !== undefined && <p class="empty">Set the inputs and step, to see the program run.</p>}
+      </div>
+    </section>
+  );
+}
+
+function Transport({ viewer, trace }: { viewer: Viewer; trace: Trace }): VNode {
+  const [isPlaying, setPlaying] = useState(false);
+  const [scan, moment] = [viewer.scan.value, viewer.moment.value];
+  useEffect(() => {
+    if (!isPlaying) return;
+    if (scan >= trace.scans) return setPlaying(false);
+    const timer = setTimeout(() => viewer.seek(changeBeside(trace, scan, 1)), PLAY_MS);
+    return () => clearTimeout(timer);
+  }, [isPlaying, scan, trace]);
+  const play = () => {
+    if (!isPlaying && scan >= trace.scans) viewer.seek(1);
+    setPlaying(!isPlaying);
+  };
+  const trouble = moment?.scan === scan && (moment.ending ?? (moment.violated.length > 0 && `Violates ${moment.violated.join(", ")}`));
+  return (
+    <div class="strip transport">
+      <IconButton icon={SkipBack} label="First scan" onClick={() => viewer.seek(1)} />
+      <IconButton icon={ChevronsLeft} label="Previous change" onClick={() => viewer.seek(changeBeside(trace, scan, -1))} />
+      <IconButton icon={ChevronLeft} label="Previous scan" onClick={() => viewer.seek(scan - 1)} />
+      <IconButton icon={isPlaying ? Pause : Play} label={isPlaying ? "Pause" : "Play"} onClick={play} />
+      <IconButton icon={ChevronRight} label="Next scan" onClick={() => viewer.seek(scan + 1)} />
+      <IconButton icon={ChevronsRight} label="Next change" onClick={() => viewer.seek(changeBeside(trace, scan, 1))} />
+      <IconButton icon={SkipForward} label="Last scan" onClick={() => viewer.seek(trace.scans)} />
+      <output class="position">
+        Scan {scan.toLocaleString("en")} of {trace.scans.toLocaleString("en")}, at {formatTime(Math.max(0, scan - 1) * trace.period_ms)}
+      </output>
+      {trouble && <span class="badge clipped">{trouble}</span>}
+    </div>
+  );
+}

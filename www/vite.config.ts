@@ -1,0 +1,36 @@
+import { resolve } from "node:path";
+import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+
+const here = (path: string): string => resolve(import.meta.dirname, path);
+
+export default defineConfig({
+  // The site works from any folder, and the embed from any origin.
+  base: "./",
+  worker: { format: "es" },
+  preview: { cors: true },
+  build: {
+    target: "es2023",
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+    modulePreload: { polyfill: false },
+    rolldownOptions: {
+      input: { index: here("index.html"), frame: here("frame.html"), embed: here("src/embed/element.ts") },
+      output: { entryFileNames: ({ name }) => (name === "embed" ? "embed.js" : "assets/[name]-[hash].js") },
+    },
+  },
+  plugins: [
+    VitePWA({
+      injectRegister: false,
+      manifest: false,
+      workbox: {
+        globPatterns: ["**/*.{html,js,css,wasm,svg}"],
+        maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
+        ignoreURLParametersMatching: [/./],
+        navigateFallback: null,
+        inlineWorkboxRuntime: true,
+        clientsClaim: true,
+      },
+    }),
+  ],
+});
