@@ -25,13 +25,23 @@ pub mod report;
 mod review;
 mod sat;
 mod scan;
+mod sorting;
 mod source;
 mod syntax;
 mod verify;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use job::{Answer, File, Format, MOST_FILE_BYTES, Request, check, cover, diff, export_aiger, render, show, simulate};
+#[cfg(test)]
+#[path = "../../tests/differential/mod.rs"]
+mod differential;
+#[cfg(test)]
+#[path = "../../tests/published/mod.rs"]
+mod published;
+
+pub use job::{
+    Answer, File, Format, MOST_FILE_BYTES, Request, check, cover, diff, export_aiger, render, show, simulate,
+};
 
 /// Enough stack for any input that is within the limits.
 pub const STACK_BYTES: usize = 64 << 20;

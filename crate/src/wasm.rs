@@ -41,7 +41,8 @@ fn give(value: &impl Serialize) -> Returned {
 
 fn take<T: DeserializeOwned>(value: &JsValue, name: &str) -> Returned<T> {
     let json = js_sys::JSON::stringify(value).ok().and_then(|json| JsValue::from(json).as_string());
-    serde_json::from_str(json.as_deref().unwrap_or("null")).map_err(|error| JsError::new(&format!("`{name}` cannot be used: {error}")))
+    serde_json::from_str(json.as_deref().unwrap_or("null"))
+        .map_err(|error| JsError::new(&format!("`{name}` cannot be used: {error}")))
 }
 
 fn member(object: &JsValue, name: &str) -> JsValue {
@@ -57,7 +58,9 @@ fn optional_file(request: &JsValue, name: &str) -> Returned<Option<File>> {
     let content = Some(member(&given, "content")).filter(|it| !it.is_undefined()).unwrap_or_else(|| given.clone());
     let bytes = match content.as_string() {
         Some(text) => text.into_bytes(),
-        None if content.is_instance_of::<Uint8Array>() || content.is_instance_of::<js_sys::ArrayBuffer>() => Uint8Array::new(&content).to_vec(),
+        None if content.is_instance_of::<Uint8Array>() || content.is_instance_of::<js_sys::ArrayBuffer>() => {
+            Uint8Array::new(&content).to_vec()
+        }
         None if content.is_null() || content.is_undefined() => return Ok(None),
         None => return Err(JsError::new(&format!("`{name}` must be a string or bytes."))),
     };
@@ -84,7 +87,11 @@ fn text(answer: Answer<String>) -> Returned {
 #[wasm_bindgen(js_name = onPanic)]
 pub fn on_panic(#[wasm_bindgen(unchecked_param_type = "(message: string) => void")] listener: Function) {
     ON_PANIC.set(Some(listener));
-    std::panic::set_hook(Box::new(|panic| ON_PANIC.with_borrow(|listener| listener.iter().for_each(|it| _ = it.call1(&JsValue::NULL, &panic.to_string().into())))));
+    std::panic::set_hook(Box::new(|panic| {
+        ON_PANIC.with_borrow(|listener| {
+            listener.iter().for_each(|it| _ = it.call1(&JsValue::NULL, &panic.to_string().into()))
+        })
+    }));
 }
 
 #[wasm_bindgen(unchecked_return_type = "Report")]
@@ -118,7 +125,9 @@ pub fn render(#[wasm_bindgen(unchecked_param_type = "RenderRequest")] given: JsV
     let (report, format): (Report, Format) = (field(&given, "report")?, field(&given, "format")?);
     let mut files = Vec::new();
     for (id, name) in [(FileId::Program, "program"), (FileId::Properties, "props"), (FileId::Old, "old")] {
-        files.extend(optional_file(&given, name)?.map(|file| (id, File { name: report.file_name(id).to_owned(), ..file })));
+        files.extend(
+            optional_file(&given, name)?.map(|file| (id, File { name: report.file_name(id).to_owned(), ..file })),
+        );
     }
     Ok(crate::render(&report, format, &files.iter().map(|(id, file)| (*id, file)).collect::<Vec<_>>()))
 }
@@ -190,7 +199,18 @@ impl Session {
 
     /// Runs on from a scan with new inputs, and gives the whole run.
     #[wasm_bindgen(unchecked_return_type = "Trace")]
-    pub fn branch(&mut self, from: f64, #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] inputs: JsValue, scans: f64, watch: Vec<String>) -> Returned {
-        give(&self.0.branch(from as u64, &take(&inputs, "inputs")?, scans as u64, &watch).map_err(|message| JsError::new(&message))?)
+    pub fn branch(
+        &mut self,
+        from: f64,
+        #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] inputs: JsValue,
+        scans: f64,
+        watch: Vec<String>,
+    ) -> Returned {
+        give(
+            &self
+                .0
+                .branch(from as u64, &take(&inputs, "inputs")?, scans as u64, &watch)
+                .map_err(|message| JsError::new(&message))?,
+        )
     }
 }

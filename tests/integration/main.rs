@@ -1,8 +1,17 @@
 //! Tests of the whole product through its public interfaces. One binary keeps linking short.
 
-mod circuit;
+mod bad_input;
 mod command;
-mod engines;
-mod graphical;
-mod lowering;
-mod text;
+mod compatibility;
+mod docs;
+mod examples;
+mod field_reports;
+mod ladder;
+mod languages;
+mod localisation;
+mod properties;
+mod recorded;
+mod reports;
+mod review;
+mod scale;
+mod support;

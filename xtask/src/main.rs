@@ -1,6 +1,8 @@
 //! Builds, serves, tests and times the project. Each task fetches what it lacks.
 
 mod dist;
+mod faults;
+mod test;
 mod tools;
 mod wasm;
 
@@ -14,6 +16,15 @@ use xshell::{Shell, cmd};
 enum Task {
     /// Build everything and serve the playground
     Serve,
+    /// Run every check and test
+    Test,
+    /// Time the native and wasm builds beside ABC, and fail if any verdicts disagree
+    Bench {
+        /// Which parts to run: plant, abc, timers, lines, page [default: all]
+        parts: Vec<String>,
+    },
+    /// Plant faults in the source one at a time, and confirm that the tests catch each
+    Faults,
     /// Write the static site to www/dist and the npm package to www/pkg
     Dist,
     /// Build only the WebAssembly module and its types, into www/package/generated
@@ -34,6 +45,19 @@ fn main() -> Result<()> {
             dist::build(&shell)?;
             tools::npm(&shell, &["run", "serve"])
         }
+        Task::Test => test::run(&shell),
+        Task::Bench { parts } => {
+            cmd!(shell, "cargo build --release --package rungproof").run()?;
+            dist::build(&shell)?;
+            tools::ensure_chromium(&shell)?;
+            tools::ensure_program(&shell, "berkeley-abc")?;
+            shell.set_var("RUNGPROOF", tools::target_directory(&shell)?.join("release/rungproof"));
+            tools::npx(
+                &shell,
+                &[vec!["tsx", "benchmarks/main.ts"], parts.iter().map(String::as_str).collect()].concat(),
+            )
+        }
+        Task::Faults => faults::run(&shell),
         Task::Dist => dist::build(&shell),
         Task::Wasm { quick } => wasm::build(&shell, quick),
     }

@@ -39,3 +39,53 @@ pub fn target_directory(shell: &Shell) -> Result<PathBuf> {
         serde_json::from_str(&cmd!(shell, "cargo metadata --no-deps --format-version 1").read()?)?;
     Ok(metadata["target_directory"].as_str().context("cargo names no target directory")?.into())
 }
+
+fn on_path(program: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+}
+
+/// Installs Debian packages, as root or through a sudo that asks for no password.
+pub fn apt_install(shell: &Shell, packages: &[&str]) -> Result<()> {
+    let as_root = |command: &[&str]| match cmd!(shell, "id -u").read()?.as_str() {
+        "0" => cmd!(shell, "env {command...}").run(),
+        _ => cmd!(shell, "sudo -n env {command...}").run(),
+    };
+    as_root(&["apt-get", "update", "-qq"])?;
+    Ok(as_root(
+        &[&["DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", "--no-install-recommends"], packages]
+            .concat(),
+    )?)
+}
+
+/// For a program whose Debian package has its name.
+pub fn ensure_program(shell: &Shell, name: &str) -> Result<()> {
+    if on_path(name).is_none() {
+        apt_install(shell, &[name]).with_context(|| format!("install {name}"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Sets `CHROMIUM` to a browser on the path, or to Debian's. Failing both, Playwright fetches its own.
+pub fn ensure_chromium(shell: &Shell) -> Result<()> {
+    let find = || ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path);
+    match find().or_else(|| apt_install(shell, &["chromium", "fonts-dejavu-core"]).ok().and_then(|()| find())) {
+        Some(browser) => shell.set_var("CHROMIUM", browser),
+        None => npx(shell, &["playwright", "install", "chromium"])?,
+    }
+    Ok(())
+}
+
+/// Sets `MKDOCS` to the program, in a Python environment of its own.
+pub fn ensure_mkdocs(shell: &Shell) -> Result<()> {
+    let environment = target_directory(shell)?.join("mkdocs");
+    let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    if !programs.join("mkdocs").exists() {
+        let create = || cmd!(shell, "python3 -m venv {environment}").run();
+        create().or_else(|_| apt_install(shell, &["python3-venv"]).and_then(|()| Ok(create()?)))?;
+        let pip = programs.join("pip");
+        cmd!(shell, "{pip} install --quiet mkdocs==1.6.1").run()?;
+    }
+    shell.set_var("MKDOCS", programs.join("mkdocs"));
+    Ok(())
+}

@@ -9,7 +9,8 @@ use flussab_aiger::binary::Writer;
 pub fn write(mut circuit: Circuit, output: Lit) -> Vec<u8> {
     let (latches, gates) = (circuit.latches.clone(), circuit.aig.nodes().len());
     // A latch that may start at either value reads an input of its own until the first scan is over.
-    let free: Vec<Option<Lit>> = latches.iter().map(|latch| latch.initial.is_none().then(|| circuit.add_input())).collect();
+    let free: Vec<Option<Lit>> =
+        latches.iter().map(|latch| latch.initial.is_none().then(|| circuit.add_input())).collect();
     let has_started = free.iter().any(Option::is_some).then(|| circuit.add_latch(Some(false)));
 
     let mut aig = OrderedAig::<usize> { input_count: circuit.inputs.len(), ..OrderedAig::default() };
@@ -35,7 +36,10 @@ pub fn write(mut circuit: Circuit, output: Lit) -> Vec<u8> {
             },
         });
     }
-    let next = latches.iter().map(|it| code(&codes, it.next) ^ usize::from(it.initial == Some(true))).chain(has_started.map(|_| 1));
+    let next = latches
+        .iter()
+        .map(|it| code(&codes, it.next) ^ usize::from(it.initial == Some(true)))
+        .chain(has_started.map(|_| 1));
     aig.latches = next.map(|next_state| OrderedLatch { next_state, initialization: Some(false) }).collect();
     aig.outputs.push(code(&codes, output));
     aig.max_var_index = aig.input_count + aig.latches.len() + aig.and_gates.len();

@@ -92,7 +92,8 @@ pub fn negate_if(aig: &mut Aig, condition: Lit, bits: &[Lit]) -> Vec<Lit> {
 pub fn product(aig: &mut Aig, left: &[Lit], right: &[Lit]) -> Vec<Lit> {
     // Each bit of the multiplier costs a row. Ties go by signal, so that a * b and b * a are the same gates.
     let rows = |bits: &[Lit]| bits.iter().filter(|&&bit| bit != Lit::FALSE).count();
-    let (multiplicand, multiplier) = if (rows(left), left) < (rows(right), right) { (right, left) } else { (left, right) };
+    let (multiplicand, multiplier) =
+        if (rows(left), left) < (rows(right), right) { (right, left) } else { (left, right) };
     let mut total = constant(0, left.len());
     for (place, &bit) in multiplier.iter().enumerate().filter(|(_, bit)| **bit != Lit::FALSE) {
         let row = mask(aig, bit, &multiplicand[..left.len() - place]);
@@ -110,7 +111,8 @@ pub fn divide(aig: &mut Aig, dividend: &[Lit], divisor: &[Lit]) -> (Vec<Lit>, Ve
     for digit in quotient.iter_mut().rev() {
         remainder.insert(0, *digit);
         let (low, high) = divisor.split_at(remainder.len().min(used));
-        let (reduced, covers) = sum_and_carry(aig, &remainder, &invert(&extend(low, false, remainder.len())), Lit::TRUE);
+        let (reduced, covers) =
+            sum_and_carry(aig, &remainder, &invert(&extend(low, false, remainder.len())), Lit::TRUE);
         let is_short = is_zero(aig, high);
         *digit = aig.and(covers, is_short);
         remainder.truncate(used);

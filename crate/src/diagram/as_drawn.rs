@@ -3,6 +3,7 @@
 use super::sizes::{self, LABEL, MARGIN};
 use super::{Figure, Route, Tile, point};
 use crate::lower::flatten::order::networks;
+use crate::sorting::Arrange;
 use crate::syntax::drawing::{Drawing, Element, Kind, Point, Port};
 
 /// Room at the left for the numbers of the rungs.
@@ -17,7 +18,9 @@ pub fn tiles(drawing: &Drawing) -> Option<Vec<Tile>> {
     }
     let mut figures: Vec<Figure> = elements.iter().enumerate().map(|(index, element)| placed(index, element)).collect();
     for (index, element) in elements.iter().enumerate() {
-        for (port, wire) in element.inputs.iter().enumerate().flat_map(|(port, it)| it.wires.iter().map(move |wire| (port, wire))) {
+        for (port, wire) in
+            element.inputs.iter().enumerate().flat_map(|(port, it)| it.wires.iter().map(move |wire| (port, wire)))
+        {
             if !sizes::is_joined_by_name(&elements[wire.from], element) {
                 let points = route(elements, &figures, (wire.from, wire.pin), (index, port), &wire.route);
                 figures[index].routes.push(Route { from: wire.from, pin: wire.pin, points });
@@ -39,7 +42,12 @@ pub fn tiles(drawing: &Drawing) -> Option<Vec<Tile>> {
     }
     tiles.extend(loose.into_iter().flatten().map(|figure| Tile::around(vec![figure], None)));
     for tile in &mut tiles {
-        let reach = |it: &Figure| it.at.x + it.size.x + sizes::width_of(&elements[it.element].label.text) / if elements[it.element].is_of_chart() { 0.9 } else { 2.0 };
+        let reach = |it: &Figure| {
+            it.at.x
+                + it.size.x
+                + sizes::width_of(&elements[it.element].label.text)
+                    / if elements[it.element].is_of_chart() { 0.9 } else { 2.0 }
+        };
         tile.high.x = tile.figures.iter().map(reach).fold(tile.high.x, f32::max);
     }
     Some(tiles)
@@ -47,21 +55,30 @@ pub fn tiles(drawing: &Drawing) -> Option<Vec<Tile>> {
 
 /// Whether the parts have sizes, and next to none lie on one another.
 fn is_believable(elements: &[Element]) -> bool {
-    let is_solid = |it: &&Element| matches!(it.kind, Kind::Contact(_) | Kind::Coil(_) | Kind::Block(_) | Kind::Step(_) | Kind::Variable(_));
+    let is_solid = |it: &&Element| {
+        matches!(it.kind, Kind::Contact(_) | Kind::Coil(_) | Kind::Block(_) | Kind::Step(_) | Kind::Variable(_))
+    };
     let mut solid: Vec<&Element> = elements.iter().filter(is_solid).collect();
-    let is_near = |it: &Element| [it.position.x, it.position.y, it.size.x, it.size.y].iter().all(|it| it.abs() < FURTHEST);
-    solid.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+    let is_near =
+        |it: &Element| [it.position.x, it.position.y, it.size.x, it.size.y].iter().all(|it| it.abs() < FURTHEST);
+    solid.arrange_by(|a, b| a.position.y.total_cmp(&b.position.y));
     let overlap = |a: &Element, b: &Element| {
         let shared = |a: f32, a_size: f32, b: f32, b_size: f32| (a + a_size).min(b + b_size) - a.max(b);
-        shared(a.position.x, a.size.x, b.position.x, b.size.x) > 6.0 && shared(a.position.y, a.size.y, b.position.y, b.size.y) > 6.0
+        shared(a.position.x, a.size.x, b.position.x, b.size.x) > 6.0
+            && shared(a.position.y, a.size.y, b.position.y, b.size.y) > 6.0
     };
-    let overlaps = (0..solid.len()).filter(|&at| solid[at + 1..].iter().take(24).any(|other| overlap(solid[at], other))).count();
-    elements.iter().all(is_near) && solid.iter().all(|it| it.size.x > 0.0 && it.size.y > 0.0) && overlaps * 20 <= solid.len()
+    let overlaps =
+        (0..solid.len()).filter(|&at| solid[at + 1..].iter().take(24).any(|other| overlap(solid[at], other))).count();
+    elements.iter().all(is_near)
+        && solid.iter().all(|it| it.size.x > 0.0 && it.size.y > 0.0)
+        && overlaps * 20 <= solid.len()
 }
 
 fn placed(index: usize, element: &Element) -> Figure {
     let mut figure = sizes::figure(index, element, element.size);
-    let keep = |pins: &mut [Point], ports: &[Port]| pins.iter_mut().zip(ports).for_each(|(pin, port)| *pin = port.at.unwrap_or(*pin));
+    let keep = |pins: &mut [Point], ports: &[Port]| {
+        pins.iter_mut().zip(ports).for_each(|(pin, port)| *pin = port.at.unwrap_or(*pin))
+    };
     keep(&mut figure.inputs, &element.inputs);
     keep(&mut figure.outputs, &element.outputs);
     figure.shift(element.position);
@@ -69,11 +86,19 @@ fn placed(index: usize, element: &Element) -> Figure {
 }
 
 /// From the output to the input. The file's own route is kept if it really joins the two elements.
-fn route(elements: &[Element], figures: &[Figure], (from, pin): (usize, usize), (to, port): (usize, usize), drawn: &[Point]) -> Vec<Point> {
+fn route(
+    elements: &[Element],
+    figures: &[Figure],
+    (from, pin): (usize, usize),
+    (to, port): (usize, usize),
+    drawn: &[Point],
+) -> Vec<Point> {
     let touches = |figure: &Figure, at: &Point| {
-        (figure.at.x - 4.0..=figure.at.x + figure.size.x + 4.0).contains(&at.x) && (figure.at.y - 4.0..=figure.at.y + figure.size.y + 4.0).contains(&at.y)
+        (figure.at.x - 4.0..=figure.at.x + figure.size.x + 4.0).contains(&at.x)
+            && (figure.at.y - 4.0..=figure.at.y + figure.size.y + 4.0).contains(&at.y)
     };
-    let is_square = drawn.windows(2).all(|pair| pair[0].x == pair[1].x || pair[0].y == pair[1].y) && drawn.iter().all(|it| it.x.abs().max(it.y.abs()) < FURTHEST);
+    let is_square = drawn.windows(2).all(|pair| pair[0].x == pair[1].x || pair[0].y == pair[1].y)
+        && drawn.iter().all(|it| it.x.abs().max(it.y.abs()) < FURTHEST);
     if let [first, .., last] = drawn
         && is_square
         && touches(&figures[to], first)
@@ -81,7 +106,8 @@ fn route(elements: &[Element], figures: &[Figure], (from, pin): (usize, usize), 
     {
         return drawn.iter().rev().copied().collect();
     }
-    let (mut start, mut end) = (figures[from].outputs.get(pin).copied().unwrap_or(figures[from].at), figures[to].inputs[port]);
+    let (mut start, mut end) =
+        (figures[from].outputs.get(pin).copied().unwrap_or(figures[from].at), figures[to].inputs[port]);
     let level = |rail: &Figure, y: f32| y.clamp(rail.at.y, rail.at.y + rail.size.y.max(0.0));
     match (&elements[from].kind, &elements[to].kind) {
         (Kind::LeftRail, _) => start.y = level(&figures[from], end.y),

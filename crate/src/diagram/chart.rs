@@ -2,6 +2,7 @@
 
 use super::sizes::{self, MARGIN};
 use super::{Figure, Route, Tile, networks, point};
+use crate::sorting::Arrange;
 use crate::syntax::drawing::{Drawing, Element, Kind};
 
 const ROW_GAP: f32 = 14.0;
@@ -10,9 +11,11 @@ const BESIDE: f32 = 18.0;
 pub fn tiles(drawing: &Drawing) -> Vec<Tile> {
     let elements = &drawing.elements[..];
     let is_in_line = |index: usize| elements[index].is_of_chart() && !matches!(elements[index].kind, Kind::Actions(_));
-    let (mut above, mut below, mut beside) = (vec![Vec::new(); elements.len()], vec![Vec::new(); elements.len()], vec![Vec::new(); elements.len()]);
+    let (mut above, mut below, mut beside) =
+        (vec![Vec::new(); elements.len()], vec![Vec::new(); elements.len()], vec![Vec::new(); elements.len()]);
     for (index, element) in elements.iter().enumerate().filter(|(_, element)| element.is_of_chart()) {
-        for from in element.wires().map(|wire| wire.from).filter(|&from| !matches!(elements[from].kind, Kind::JumpStep)) {
+        for from in element.wires().map(|wire| wire.from).filter(|&from| !matches!(elements[from].kind, Kind::JumpStep))
+        {
             match (is_in_line(index), is_in_line(from)) {
                 (true, true) => (above[index].push(from), below[from].push(index)).0,
                 (false, true) => beside[from].push(index),
@@ -21,17 +24,31 @@ pub fn tiles(drawing: &Drawing) -> Vec<Tile> {
             }
         }
     }
-    let mut figures: Vec<Figure> = elements.iter().enumerate().map(|(index, element)| sizes::figure(index, element, sizes::size(element))).collect();
+    let mut figures: Vec<Figure> = elements
+        .iter()
+        .enumerate()
+        .map(|(index, element)| sizes::figure(index, element, sizes::size(element)))
+        .collect();
     let (order, columns) = in_sequence(elements, &above, &below, &is_in_line);
 
     // Each column is as wide as its widest step, and what stands beside that.
     let mut halves = vec![(0.0f32, 0.0f32); columns.iter().max().map_or(0, |last| last + 1)];
     for &index in &order {
-        let text = if matches!(elements[index].kind, Kind::Step(_)) { 0.0 } else { sizes::width_of(&elements[index].label.text) };
+        let text = if matches!(elements[index].kind, Kind::Step(_)) {
+            0.0
+        } else {
+            sizes::width_of(&elements[index].label.text)
+        };
         let (own, half) = (figures[index].size.x / 2.0, &mut halves[columns[index]]);
-        *half = (half.0.max(own), half.1.max(own + BESIDE + beside[index].iter().map(|&it| figures[it].size.x).fold(text, f32::max)));
+        *half = (
+            half.0.max(own),
+            half.1.max(own + BESIDE + beside[index].iter().map(|&it| figures[it].size.x).fold(text, f32::max)),
+        );
     }
-    let centres: Vec<f32> = halves.iter().scan(MARGIN, |edge, half| Some(std::mem::replace(edge, *edge + half.0 + half.1 + BESIDE) + half.0)).collect();
+    let centres: Vec<f32> = halves
+        .iter()
+        .scan(MARGIN, |edge, half| Some(std::mem::replace(edge, *edge + half.0 + half.1 + BESIDE) + half.0))
+        .collect();
 
     let (mut bottoms, mut floors) = (vec![None; elements.len()], vec![MARGIN; centres.len()]);
     for &index in &order {
@@ -43,7 +60,11 @@ pub fn tiles(drawing: &Drawing) -> Vec<Tile> {
             figures[other].shift(point(centres[columns[index]] + size.x / 2.0 + BESIDE, y - lift));
             y += figures[other].size.y - lift;
             let (level, end) = (figures[other].at.y + 9.0, figures[other].at.x);
-            figures[other].routes.push(Route { from: index, pin: 0, points: vec![point(end - BESIDE, level), point(end, level)] });
+            figures[other].routes.push(Route {
+                from: index,
+                pin: 0,
+                points: vec![point(end - BESIDE, level), point(end, level)],
+            });
         }
         floors[columns[index]] = y.max(top + size.y) + ROW_GAP;
         bottoms[index] = Some(floors[columns[index]]);
@@ -52,7 +73,8 @@ pub fn tiles(drawing: &Drawing) -> Vec<Tile> {
 
     let mut is_shown = vec![false; elements.len()];
     order.iter().chain(beside.iter().flatten()).for_each(|&index| is_shown[index] = true);
-    let mut tiles: Vec<Tile> = figures.into_iter().filter(|it| is_shown[it.element]).map(|figure| Tile::around(vec![figure], None)).collect();
+    let mut tiles: Vec<Tile> =
+        figures.into_iter().filter(|it| is_shown[it.element]).map(|figure| Tile::around(vec![figure], None)).collect();
     let right = centres.last().zip(halves.last()).map_or(0.0, |(centre, half)| centre + half.1);
     tiles.iter_mut().take(1).for_each(|tile| tile.high.x = right);
     tiles.extend(networks::tiles(drawing, floors.into_iter().fold(0.0, f32::max), &|index| !is_shown[index]));
@@ -60,11 +82,16 @@ pub fn tiles(drawing: &Drawing) -> Vec<Tile> {
 }
 
 /// The steps, transitions and branchings, each after what leads to it. Also the column of each.
-fn in_sequence(elements: &[Element], above: &[Vec<usize>], below: &[Vec<usize>], is_in_line: &dyn Fn(usize) -> bool) -> (Vec<usize>, Vec<usize>) {
+fn in_sequence(
+    elements: &[Element],
+    above: &[Vec<usize>],
+    below: &[Vec<usize>],
+    is_in_line: &dyn Fn(usize) -> bool,
+) -> (Vec<usize>, Vec<usize>) {
     let (mut order, mut columns, mut is_placed) = (Vec::new(), vec![0; elements.len()], vec![false; elements.len()]);
     let mut turns = vec![0; elements.len()];
     let mut starts: Vec<usize> = (0..elements.len()).filter(|&index| is_in_line(index)).collect();
-    starts.sort_by_key(|&index| !matches!(&elements[index].kind, Kind::Step(step) if step.initial));
+    starts.arrange_by_key(|&index| !matches!(&elements[index].kind, Kind::Step(step) if step.initial));
     // For each column, how many elements had been placed when it was last used.
     let mut last_used: Vec<usize> = Vec::new();
     for start in starts {
@@ -74,9 +101,14 @@ fn in_sequence(elements: &[Element], above: &[Vec<usize>], below: &[Vec<usize>],
                 continue;
             }
             let parents = || above[index].iter().copied().filter(|&it| is_placed[it]);
-            let free_since = |turn: usize| last_used.iter().rposition(|&used| used > turn).map_or(0, |column| column + 1);
+            let free_since =
+                |turn: usize| last_used.iter().rposition(|&used| used > turn).map_or(0, |column| column + 1);
             columns[index] = match parents().min_by_key(|&it| columns[it]) {
-                Some(parent) if below[parent].iter().all(|&sibling| !is_placed[sibling] || turns[sibling] < turns[parent]) => columns[parent],
+                Some(parent)
+                    if below[parent].iter().all(|&sibling| !is_placed[sibling] || turns[sibling] < turns[parent]) =>
+                {
+                    columns[parent]
+                }
                 Some(parent) => free_since(turns[parent]),
                 None => free_since(0),
             };

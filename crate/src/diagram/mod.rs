@@ -8,6 +8,7 @@ pub mod svg;
 mod text_chart;
 pub mod waveform;
 
+use crate::sorting::Arrange;
 use crate::syntax::drawing::{Drawing, Language, Point};
 use crate::syntax::project::{Body, BodyCode, Project, UnitKind};
 use std::cell::OnceCell;
@@ -63,10 +64,14 @@ pub struct Route {
 /// Programs come first. `text` is the file that the project was read from.
 pub fn sheets(project: &Project, text: &str) -> Vec<Sheet> {
     let mut units: Vec<_> = project.units.iter().collect();
-    units.sort_by_key(|unit| unit.kind != UnitKind::Program);
+    units.arrange_by_key(|unit| unit.kind != UnitKind::Program);
     let mut sheets = Vec::new();
     for unit in units {
-        let named = unit.actions.iter().chain(&unit.transitions).map(|it| (format!("{}.{}", unit.name.text, it.name.text), &it.body));
+        let named = unit
+            .actions
+            .iter()
+            .chain(&unit.transitions)
+            .map(|it| (format!("{}.{}", unit.name.text, it.name.text), &it.body));
         for (title, Body { code, .. }) in std::iter::once((unit.name.text.clone(), &unit.body)).chain(named) {
             let drawing = match code {
                 BodyCode::Drawing(drawing) if !drawing.elements.is_empty() => drawing.clone(),
@@ -82,7 +87,8 @@ pub fn sheets(project: &Project, text: &str) -> Vec<Sheet> {
 impl Sheet {
     /// The smallest element that holds this offset of the file.
     pub fn element_at(&self, offset: u32) -> Option<usize> {
-        let holders = self.drawing.elements.iter().enumerate().filter(|(_, it)| (it.span.start..it.span.end).contains(&offset));
+        let holders =
+            self.drawing.elements.iter().enumerate().filter(|(_, it)| (it.span.start..it.span.end).contains(&offset));
         holders.min_by_key(|(_, it)| (it.span.start != offset, it.span.end - it.span.start)).map(|(index, _)| index)
     }
 
@@ -93,7 +99,8 @@ impl Sheet {
                 None if self.drawing.language == Language::Chart => chart::tiles(&self.drawing),
                 None => networks::tiles(&self.drawing, 0.0, &|_| true),
             };
-            let far = |axis: fn(&Point) -> f32| tiles.iter().map(|tile| axis(&tile.high)).fold(0.0, f32::max) + sizes::MARGIN;
+            let far =
+                |axis: fn(&Point) -> f32| tiles.iter().map(|tile| axis(&tile.high)).fold(0.0, f32::max) + sizes::MARGIN;
             Layout { size: point(far(|it| it.x), far(|it| it.y)), tiles }
         })
     }
@@ -106,9 +113,17 @@ pub fn point(x: f32, y: f32) -> Point {
 impl Tile {
     /// Bounds its figures and their wires, with room for the names above and below them.
     fn around(figures: Vec<Figure>, network: Option<u32>) -> Self {
-        let corners = |it: &Figure| [point(it.at.x, it.at.y - sizes::LABEL), point(it.at.x + it.size.x, it.at.y + it.size.y + 6.0)];
-        let points = || figures.iter().flat_map(|it| it.routes.iter().flat_map(|route| route.points.iter().copied()).chain(corners(it)));
-        let bound = |pick: fn(f32, f32) -> f32| points().reduce(|a, b| point(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default();
+        let corners = |it: &Figure| {
+            [point(it.at.x, it.at.y - sizes::LABEL), point(it.at.x + it.size.x, it.at.y + it.size.y + 6.0)]
+        };
+        let points = || {
+            figures
+                .iter()
+                .flat_map(|it| it.routes.iter().flat_map(|route| route.points.iter().copied()).chain(corners(it)))
+        };
+        let bound = |pick: fn(f32, f32) -> f32| {
+            points().reduce(|a, b| point(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
+        };
         Self { low: bound(f32::min), high: bound(f32::max), network, figures, ..Self::default() }
     }
 }

@@ -6,6 +6,7 @@
 use super::sizes::{self, LABEL, LINE, MARGIN};
 use super::{Figure, Route, Tile, point};
 use crate::lower::flatten::order::networks;
+use crate::sorting::Arrange;
 use crate::syntax::drawing::{Drawing, Element, Kind, Language, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,18 +46,24 @@ pub fn tiles(drawing: &Drawing, mut top: f32, is_wanted: &dyn Fn(usize) -> bool)
     let mut placers: Vec<Placer> = networks.iter().map(|network| Placer::across(elements, &network.elements)).collect();
     // One very long rung does not push every coil off the screen.
     let mut widths: Vec<f32> = placers.iter().map(Placer::width).collect();
-    widths.sort_by(f32::total_cmp);
+    widths.arrange_by(f32::total_cmp);
     let usual = widths.get(widths.len() * 9 / 10).copied().unwrap_or(0.0).max(NARROWEST_LADDER);
 
     let mut tiles = Vec::new();
     for (at, (network, placer)) in networks.iter().zip(&mut placers).enumerate() {
         let right = placer.width().max(usual);
         let heading = headings.remove(&at).unwrap_or_default();
-        let heading: Vec<String> = heading.iter().flat_map(|text| super::svg::wrapped(text, right - LEFT)).take(6).collect();
+        let heading: Vec<String> =
+            heading.iter().flat_map(|text| super::svg::wrapped(text, right - LEFT)).take(6).collect();
         let mut figures = placer.down(&network.elements, is_ladder.then_some(right));
         figures.iter_mut().for_each(|figure| figure.shift(point(0.0, top + 8.0 + heading.len() as f32 * LINE)));
-        let mut tile = Tile { heading, has_rails: is_ladder, ..Tile::around(figures, Some(network.number).filter(|&number| number > 0)) };
-        (tile.low, tile.high) = (point(LEFT, top), point(if is_ladder { right } else { placer.width() }, tile.high.y + MARGIN / 2.0));
+        let mut tile = Tile {
+            heading,
+            has_rails: is_ladder,
+            ..Tile::around(figures, Some(network.number).filter(|&number| number > 0))
+        };
+        (tile.low, tile.high) =
+            (point(LEFT, top), point(if is_ladder { right } else { placer.width() }, tile.high.y + MARGIN / 2.0));
         top = tile.high.y;
         tiles.push(tile);
     }
@@ -65,16 +72,25 @@ pub fn tiles(drawing: &Drawing, mut top: f32, is_wanted: &dyn Fn(usize) -> bool)
 
 /// A comment heads the network that it names, or else the next one in the file, or the next one below it.
 fn headings(elements: &[Element], networks: &[crate::lower::flatten::order::Network]) -> FxHashMap<usize, Vec<String>> {
-    let by_number: FxHashMap<u32, usize> = networks.iter().enumerate().map(|(at, network)| (network.number, at)).collect();
-    let mut starts: Vec<(usize, usize)> = networks.iter().enumerate().map(|(at, network)| (network.elements[0], at)).collect();
+    let by_number: FxHashMap<u32, usize> =
+        networks.iter().enumerate().map(|(at, network)| (network.number, at)).collect();
+    let mut starts: Vec<(usize, usize)> =
+        networks.iter().enumerate().map(|(at, network)| (network.elements[0], at)).collect();
     starts.sort_unstable();
-    let top = |at: usize| networks[at].elements.iter().map(|&index| elements[index].position.y).fold(f32::MAX, f32::min);
+    let top =
+        |at: usize| networks[at].elements.iter().map(|&index| elements[index].position.y).fold(f32::MAX, f32::min);
     let tops: Vec<f32> = (0..networks.len()).map(top).collect();
     let mut headings = FxHashMap::<usize, Vec<String>>::default();
-    for (index, comment) in elements.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Comment) && !it.label.text.trim().is_empty()) {
+    for (index, comment) in elements
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| matches!(it.kind, Kind::Comment) && !it.label.text.trim().is_empty())
+    {
         let network = match comment.network {
             Some(number) => by_number.get(&number).copied(),
-            None if tops.first() != tops.last() => Some(tops.partition_point(|&top| top < comment.position.y).min(tops.len() - 1)),
+            None if tops.first() != tops.last() => {
+                Some(tops.partition_point(|&top| top < comment.position.y).min(tops.len() - 1))
+            }
             None => starts.get(starts.partition_point(|&(start, _)| start < index)).map(|&(_, at)| at),
         };
         network.into_iter().for_each(|at| headings.entry(at).or_default().push(comment.label.text.clone()));
@@ -85,8 +101,10 @@ fn headings(elements: &[Element], networks: &[crate::lower::flatten::order::Netw
 impl<'a> Placer<'a> {
     /// Gives each element its place from left to right.
     fn across(elements: &'a [Element], members: &[usize]) -> Self {
-        let mut placer = Self { elements, figures: FxHashMap::default(), placed: FxHashSet::default(), floor: Vec::new() };
-        let (mut entered, mut pending) = (FxHashSet::default(), Vec::from_iter(members.iter().rev().map(|&index| (index, false))));
+        let mut placer =
+            Self { elements, figures: FxHashMap::default(), placed: FxHashSet::default(), floor: Vec::new() };
+        let (mut entered, mut pending) =
+            (FxHashSet::default(), Vec::from_iter(members.iter().rev().map(|&index| (index, false))));
         while let Some((index, is_ready)) = pending.pop() {
             let element = &elements[index];
             if is_ready {
@@ -96,7 +114,10 @@ impl<'a> Placer<'a> {
                 placer.figures.insert(index, figure);
             } else if entered.insert(index) {
                 pending.push((index, true));
-                let sources = placer.links(index).map(|link| link.wire.from).filter(|&from| !elements[from].is_rail() && !elements[from].is_of_chart());
+                let sources = placer
+                    .links(index)
+                    .map(|link| link.wire.from)
+                    .filter(|&from| !elements[from].is_rail() && !elements[from].is_of_chart());
                 pending.extend(sources.map(|from| (from, false)));
             }
         }
@@ -105,7 +126,11 @@ impl<'a> Placer<'a> {
 
     fn links(&self, to: usize) -> impl Iterator<Item = Link<'a>> + use<'a> {
         let elements = self.elements;
-        let links = elements[to].inputs.iter().enumerate().flat_map(move |(port, it)| it.wires.iter().map(move |wire| Link { to, port, wire }));
+        let links = elements[to]
+            .inputs
+            .iter()
+            .enumerate()
+            .flat_map(move |(port, it)| it.wires.iter().map(move |wire| Link { to, port, wire }));
         links.filter(move |link| !sizes::is_joined_by_name(&elements[link.wire.from], &elements[to]))
     }
 
@@ -116,7 +141,12 @@ impl<'a> Placer<'a> {
     /// Where what an element feeds may start.
     fn right_of(&self, index: usize) -> Option<f32> {
         let (figure, element) = (self.figures.get(&index)?, &self.elements[index]);
-        let stored = element.outputs.iter().filter_map(sizes::assigned).map(|text| sizes::width_of(&text) + 8.0).fold(0.0, f32::max);
+        let stored = element
+            .outputs
+            .iter()
+            .filter_map(sizes::assigned)
+            .map(|text| sizes::width_of(&text) + 8.0)
+            .fold(0.0, f32::max);
         Some(figure.at.x + figure.size.x + if element.is_block() { stored.max(VALUE) } else { 0.0 })
     }
 
@@ -127,14 +157,23 @@ impl<'a> Placer<'a> {
     /// Gives each element its height, and each wire its route. A ladder has its right rail at `rail`.
     fn down(&mut self, members: &[usize], rail: Option<f32>) -> Vec<Figure> {
         let mut readers = FxHashMap::<usize, Vec<usize>>::default();
-        members.iter().flat_map(|&index| self.links(index)).for_each(|link| readers.entry(link.wire.from).or_default().push(link.to));
+        members
+            .iter()
+            .flat_map(|&index| self.links(index))
+            .for_each(|link| readers.entry(link.wire.from).or_default().push(link.to));
         let is_sink = |index: &usize| !readers.contains_key(index);
         for &index in members {
             let (element, own) = (&self.elements[index], &self.figures[&index]);
             let wanted = match (readers.get(&index), rail) {
-                (None, Some(rail)) if matches!(element.kind, Kind::Coil(_) | Kind::Jump | Kind::Return) => rail - GAP.max(50.0 - own.size.x / 2.0) - own.size.x,
+                (None, Some(rail)) if matches!(element.kind, Kind::Coil(_) | Kind::Jump | Kind::Return) => {
+                    rail - GAP.max(50.0 - own.size.x / 2.0) - own.size.x
+                }
                 (Some(readers), _) if element.inputs.is_empty() => {
-                    readers.iter().map(|&reader| self.figures[&reader].at.x - self.room_before(reader)).fold(f32::MAX, f32::min) - own.size.x
+                    readers
+                        .iter()
+                        .map(|&reader| self.figures[&reader].at.x - self.room_before(reader))
+                        .fold(f32::MAX, f32::min)
+                        - own.size.x
                 }
                 _ => continue,
             };
@@ -142,7 +181,7 @@ impl<'a> Placer<'a> {
         }
         self.floor = vec![0.0; ((rail.unwrap_or(self.width()) / CELL) as usize + 2).min(MOST_CELLS)];
         let mut sinks: Vec<usize> = members.iter().copied().filter(is_sink).collect();
-        sinks.sort_by(|&a, &b| self.elements[a].position.y.total_cmp(&self.elements[b].position.y));
+        sinks.arrange_by(|&a, &b| self.elements[a].position.y.total_cmp(&self.elements[b].position.y));
         // What is left after the sinks feeds itself.
         for sink in sinks.into_iter().chain(members.iter().copied()) {
             let mut pending = Vec::new();
@@ -154,9 +193,15 @@ impl<'a> Placer<'a> {
                 self.chain(is_new.then_some(link.wire.from), Some(link), &mut pending);
             }
         }
-        for &index in members.iter().filter(|index| is_sink(index) && matches!(self.elements[**index].kind, Kind::Coil(_))) {
+        for &index in
+            members.iter().filter(|index| is_sink(index) && matches!(self.elements[**index].kind, Kind::Coil(_)))
+        {
             if let Some((figure, rail)) = self.figures.get_mut(&index).zip(rail) {
-                figure.routes.push(Route { from: index, pin: 0, points: vec![figure.outputs[0], point(rail, figure.outputs[0].y)] });
+                figure.routes.push(Route {
+                    from: index,
+                    pin: 0,
+                    points: vec![figure.outputs[0], point(rail, figure.outputs[0].y)],
+                });
             }
         }
         members.iter().filter_map(|index| self.figures.remove(index)).collect()
@@ -172,28 +217,45 @@ impl<'a> Placer<'a> {
             let (figure, element) = (&self.figures[&index], &self.elements[index]);
             let top = entry.map_or(0.0, |(link, y)| y - figure.outputs.get(link.wire.pin).map_or(0.0, |pin| pin.y));
             spans.extend(entry.map(|(link, y)| self.wire_span(link, y)));
-            let above = if element.label.text.is_empty() || matches!(element.kind, Kind::Variable(_)) { 7.0 } else { LABEL };
-            spans.push([figure.at.x, self.right_of(index).unwrap_or(0.0).min(figure.at.x + figure.size.x + TURN), top - above, top + figure.size.y + 3.0]);
+            let above =
+                if element.label.text.is_empty() || matches!(element.kind, Kind::Variable(_)) { 7.0 } else { LABEL };
+            spans.push([
+                figure.at.x,
+                self.right_of(index).unwrap_or(0.0).min(figure.at.x + figure.size.x + TURN),
+                top - above,
+                top + figure.size.y + 3.0,
+            ]);
             line.push((index, top, entry));
             let mut links: Vec<Link> = self.links(index).collect();
-            links.sort_by(|a, b| a.port.cmp(&b.port).then(self.elements[a.wire.from].position.y.total_cmp(&self.elements[b.wire.from].position.y)));
+            links.arrange_by(|a, b| {
+                a.port
+                    .cmp(&b.port)
+                    .then(self.elements[a.wire.from].position.y.total_cmp(&self.elements[b.wire.from].position.y))
+            });
             pending.extend(links.iter().skip(1).rev());
             entry = links.first().map(|&link| (link, top + figure.inputs[link.port].y));
-            next = entry.map(|(link, _)| link.wire.from).filter(|from| self.figures.contains_key(from) && !self.placed.contains(from));
+            next = entry
+                .map(|(link, _)| link.wire.from)
+                .filter(|from| self.figures.contains_key(from) && !self.placed.contains(from));
         }
         let is_closed = entry.is_some_and(|(link, _)| line.iter().any(|&(index, ..)| index == link.wire.from));
         pending.extend(entry.take_if(|_| is_closed).map(|(link, _)| link));
         spans.extend(entry.map(|(link, y)| self.wire_span(link, y)));
 
-        let level_with_source = entry.and_then(|(link, y)| Some(self.figures.get(&link.wire.from)?.outputs.get(link.wire.pin)?.y - y));
+        let level_with_source =
+            entry.and_then(|(link, y)| Some(self.figures.get(&link.wire.from)?.outputs.get(link.wire.pin)?.y - y));
         let wanted = exit.map(|link| self.figures[&link.to].inputs[link.port].y).or(level_with_source).unwrap_or(0.0);
-        let clear = spans.iter().map(|span| self.floor[self.cells(span)].iter().fold(f32::MIN, |lowest, &it| lowest.max(it)) - span[2]);
+        let clear = spans
+            .iter()
+            .map(|span| self.floor[self.cells(span)].iter().fold(f32::MIN, |lowest, &it| lowest.max(it)) - span[2]);
         let drop = clear.fold(wanted, f32::max);
         for span in &spans {
             let cells = self.cells(span);
             self.floor[cells].iter_mut().for_each(|floor| *floor = floor.max(drop + span[3]));
         }
-        line.iter().for_each(|&(index, top, _)| _ = self.figures.entry(index).and_modify(|figure| figure.shift(point(0.0, drop + top))));
+        line.iter().for_each(|&(index, top, _)| {
+            _ = self.figures.entry(index).and_modify(|figure| figure.shift(point(0.0, drop + top)))
+        });
         line.iter().filter_map(|&(.., exit)| exit).chain(entry).for_each(|(link, y)| self.route(link, drop + y));
     }
 
@@ -206,7 +268,8 @@ impl<'a> Placer<'a> {
     fn turns(&self, link: Link) -> (f32, f32) {
         let (source, target) = (self.figures.get(&link.wire.from), &self.figures[&link.to]);
         let lanes = |pins: usize, pin: usize| TURN + LANE * pins.saturating_sub(pin + 1) as f32;
-        let leaves = source.map_or(LEFT, |source| source.at.x + source.size.x + lanes(source.outputs.len(), link.wire.pin));
+        let leaves =
+            source.map_or(LEFT, |source| source.at.x + source.size.x + lanes(source.outputs.len(), link.wire.pin));
         (leaves, target.at.x - lanes(target.inputs.len(), link.port))
     }
 
@@ -217,9 +280,16 @@ impl<'a> Placer<'a> {
 
     fn route(&mut self, link: Link, lane: f32) {
         let ((leaves, joins), end) = (self.turns(link), self.figures[&link.to].inputs[link.port]);
-        let start = self.figures.get(&link.wire.from).and_then(|source| source.outputs.get(link.wire.pin).copied()).unwrap_or(point(LEFT, lane));
+        let start = self
+            .figures
+            .get(&link.wire.from)
+            .and_then(|source| source.outputs.get(link.wire.pin).copied())
+            .unwrap_or(point(LEFT, lane));
         let leaves = if start.x <= end.x { leaves.min(joins) } else { leaves };
-        let points = vec![start, point(leaves, start.y), point(leaves, lane), point(joins, lane), point(joins, end.y), end];
-        self.figures.entry(link.to).and_modify(|figure| figure.routes.push(Route { from: link.wire.from, pin: link.wire.pin, points }));
+        let points =
+            vec![start, point(leaves, start.y), point(leaves, lane), point(joins, lane), point(joins, end.y), end];
+        self.figures
+            .entry(link.to)
+            .and_modify(|figure| figure.routes.push(Route { from: link.wire.from, pin: link.wire.pin, points }));
     }
 }

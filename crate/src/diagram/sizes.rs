@@ -20,7 +20,11 @@ pub fn brief(text: &str) -> String {
 }
 
 pub fn cut(text: &str, most: usize) -> String {
-    if text.chars().nth(most).is_none() { text.to_owned() } else { text.chars().take(most.saturating_sub(1)).chain(['…']).collect() }
+    if text.chars().nth(most).is_none() {
+        text.to_owned()
+    } else {
+        text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+    }
 }
 
 pub fn width_of(text: &str) -> f32 {
@@ -40,7 +44,8 @@ pub fn size(element: &Element) -> Point {
         Kind::Variable(_) => point((label + 12.0).max(24.0), 18.0),
         Kind::Block(block) => {
             let pins = element.inputs.len().max(element.outputs.len()).max(1) as f32;
-            let width = (widest(&element.inputs) + widest(&element.outputs) + 28.0).max(width_of(&block.type_name.text) + 16.0);
+            let width =
+                (widest(&element.inputs) + widest(&element.outputs) + 28.0).max(width_of(&block.type_name.text) + 16.0);
             point(width.max(label).max(56.0), FIRST_PIN + (pins - 1.0) * PIN_PITCH + 14.0)
         }
         Kind::Junction if label == 0.0 => point(0.0, 0.0),
@@ -69,10 +74,17 @@ pub fn figure(index: usize, element: &Element, size: Point) -> Figure {
         _ => point(if is_output { size.x } else { 0.0 }, size.y / 2.0),
     };
     let pins = |is_output, count| (0..count).map(|row| pin(is_output, row)).collect();
-    Figure { element: index, size, inputs: pins(false, element.inputs.len()), outputs: pins(true, element.outputs.len().max(1)), ..Figure::default() }
+    Figure {
+        element: index,
+        size,
+        inputs: pins(false, element.inputs.len()),
+        outputs: pins(true, element.outputs.len().max(1)),
+        ..Figure::default()
+    }
 }
 
 /// A connector and its continuation are joined by their name, not by a line.
 pub fn is_joined_by_name(from: &Element, to: &Element) -> bool {
-    [from, to].iter().all(|it| matches!(it.kind, Kind::Junction) && !it.label.text.is_empty()) && from.label.is(&to.label.text)
+    [from, to].iter().all(|it| matches!(it.kind, Kind::Junction) && !it.label.text.is_empty())
+        && from.label.is(&to.label.text)
 }

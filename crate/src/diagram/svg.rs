@@ -4,6 +4,7 @@ use super::sizes::{self, CHARACTER, LINE, brief};
 use super::{Figure, Tile};
 use crate::report::words::markup;
 use crate::scan::{Bits, Type};
+use crate::sorting::Arrange;
 use crate::syntax::drawing::{Drawing, Edge, Element, Kind, Point, Port};
 use std::fmt::Write;
 
@@ -27,8 +28,18 @@ pub fn tile(drawing: &Drawing, tile: &Tile, live: Option<&dyn Live>) -> String {
     let (low, high) = (tile.low, tile.high);
     if let Some(network) = tile.network {
         let (width, height) = (high.x - low.x + 8.0, high.y - low.y);
-        _ = write!(painter.out, r#"<rect class="band" data-network="{network}" x="{}" y="{}" width="{width}" height="{height}"/>"#, low.x - 4.0, low.y);
-        let level = tile.figures.iter().flat_map(|it| it.inputs.first().or(it.outputs.first())).map(|pin| pin.y).fold(high.y, f32::min);
+        _ = write!(
+            painter.out,
+            r#"<rect class="band" data-network="{network}" x="{}" y="{}" width="{width}" height="{height}"/>"#,
+            low.x - 4.0,
+            low.y
+        );
+        let level = tile
+            .figures
+            .iter()
+            .flat_map(|it| it.inputs.first().or(it.outputs.first()))
+            .map(|pin| pin.y)
+            .fold(high.y, f32::min);
         painter.text("number end", low.x - 12.0, level + 4.0, &network.to_string());
     }
     for (line, text) in (0u8..).zip(&tile.heading) {
@@ -39,8 +50,13 @@ pub fn tile(drawing: &Drawing, tile: &Tile, live: Option<&dyn Live>) -> String {
         painter.path("rail", &format!("M{} {}V{}", high.x, low.y, high.y));
     }
     // Live wires go on top, where they share a stretch with dead ones.
-    let mut routes: Vec<_> = tile.figures.iter().flat_map(|figure| &figure.routes).map(|route| (painter.is_powered(route.from, route.pin), route)).collect();
-    routes.sort_by_key(|&(is_on, _)| is_on);
+    let mut routes: Vec<_> = tile
+        .figures
+        .iter()
+        .flat_map(|figure| &figure.routes)
+        .map(|route| (painter.is_powered(route.from, route.pin), route))
+        .collect();
+    routes.arrange_by_key(|&(is_on, _)| is_on);
     for (is_on, route) in routes {
         let points: Vec<String> = route.points.iter().map(|it| format!("{} {}", it.x, it.y)).collect();
         painter.path(lit(is_on), &format!("M{}", points.join("L")));
@@ -57,7 +73,9 @@ pub fn wrapped(text: &str, width: f32) -> Vec<String> {
         lines.push(String::new());
         for word in paragraph.split_whitespace().take(400) {
             match lines.last_mut() {
-                Some(line) if line.is_empty() || line.chars().count() + word.chars().count() < most => *line += &format!("{} ", sizes::cut(word, most)),
+                Some(line) if line.is_empty() || line.chars().count() + word.chars().count() < most => {
+                    *line += &format!("{} ", sizes::cut(word, most))
+                }
                 _ => lines.push(format!("{} ", sizes::cut(word, most))),
             }
         }
@@ -106,7 +124,14 @@ impl Painter<'_> {
     }
 
     fn rectangle(&mut self, class: &str, at: Point, size: Point) {
-        _ = write!(self.out, r#"<rect class="{class}" x="{}" y="{}" width="{}" height="{}" rx="2"/>"#, at.x, at.y, size.x.max(0.0), size.y.max(0.0));
+        _ = write!(
+            self.out,
+            r#"<rect class="{class}" x="{}" y="{}" width="{}" height="{}" rx="2"/>"#,
+            at.x,
+            at.y,
+            size.x.max(0.0),
+            size.y.max(0.0)
+        );
     }
 
     fn text(&mut self, class: &str, x: f32, y: f32, text: &str) {
@@ -121,12 +146,18 @@ impl Painter<'_> {
         if sizes::width_of(&text) <= room {
             return self.text(class, x, y, &text);
         }
-        _ = write!(self.out, r#"<text class="{class}" x="{x}" y="{y}" textLength="{}" lengthAdjust="spacingAndGlyphs">{}</text>"#, room.max(1.0), markup(&text));
+        _ = write!(
+            self.out,
+            r#"<text class="{class}" x="{x}" y="{y}" textLength="{}" lengthAdjust="spacingAndGlyphs">{}</text>"#,
+            room.max(1.0),
+            markup(&text)
+        );
     }
 
     fn value(&self, index: usize, pin: usize) -> Option<(Type, Bits)> {
         let (element, live) = (&self.drawing.elements[index], self.live?);
-        let member = |name: &str| live.variable(&format!("{}.{name}", element.label.text)).map(|(ty, bits, _)| (ty, bits));
+        let member =
+            |name: &str| live.variable(&format!("{}.{name}", element.label.text)).map(|(ty, bits, _)| (ty, bits));
         match element.kind {
             Kind::LeftRail => Some((Type::Bool, 1)),
             Kind::Step(_) => member("X"),
@@ -141,7 +172,9 @@ impl Painter<'_> {
             let Some((index, pin)) = pending.pop() else { break };
             match self.value(index, pin) {
                 Some((Type::Bool, 1)) => return true,
-                None if matches!(self.drawing.elements[index].kind, Kind::Junction) => pending.extend(self.drawing.elements[index].wires().map(|wire| (wire.from, wire.pin))),
+                None if matches!(self.drawing.elements[index].kind, Kind::Junction) => {
+                    pending.extend(self.drawing.elements[index].wires().map(|wire| (wire.from, wire.pin)))
+                }
                 _ => {}
             }
         }
@@ -157,9 +190,22 @@ impl Painter<'_> {
         let (label, bottom, middle) = (&element.label.text, at.y + size.y, at.x + size.x / 2.0);
         let description = describe(element).map(|it| markup(&it));
         if let Some(description) = &description {
-            _ = write!(self.out, r#"<g class="part" data-at="{}" aria-label="{description}"><title>{description}</title>"#, element.span.start);
-            let above = if matches!(element.kind, Kind::Contact(_) | Kind::Coil(_) | Kind::Block(_)) && !label.is_empty() { 17.0 } else { 3.0 };
-            self.rectangle("halo", Point { x: at.x - 3.0, y: at.y - above }, Point { x: size.x + 6.0, y: size.y + above + 3.0 });
+            _ = write!(
+                self.out,
+                r#"<g class="part" data-at="{}" aria-label="{description}"><title>{description}</title>"#,
+                element.span.start
+            );
+            let above =
+                if matches!(element.kind, Kind::Contact(_) | Kind::Coil(_) | Kind::Block(_)) && !label.is_empty() {
+                    17.0
+                } else {
+                    3.0
+                };
+            self.rectangle(
+                "halo",
+                Point { x: at.x - 3.0, y: at.y - above },
+                Point { x: size.x + 6.0, y: size.y + above + 3.0 },
+            );
         }
         match &element.kind {
             Kind::LeftRail | Kind::RightRail => {
@@ -181,7 +227,8 @@ impl Painter<'_> {
             }
             Kind::Comment => {
                 self.rectangle("note", at, size);
-                for (line, text) in (1u8..).zip(wrapped(label, size.x)).take(((size.y - 4.0) / LINE).max(1.0) as usize) {
+                for (line, text) in (1u8..).zip(wrapped(label, size.x)).take(((size.y - 4.0) / LINE).max(1.0) as usize)
+                {
                     self.text("remark", at.x + 6.0, at.y + f32::from(line) * LINE, &text);
                 }
             }
@@ -195,11 +242,20 @@ impl Painter<'_> {
         let (x, y) = ((left + right) / 2.0, figure.inputs.first().map_or(figure.at.y, |pin| pin.y));
         let is_contact = matches!(element.kind, Kind::Contact(_));
         let (is_on, half, data) = match is_contact {
-            true => (self.value(figure.element, 1) == Some((Type::Bool, 1)), 6.0, format!("M{} {}v16m12 0v-16", x - 6.0, y - 8.0)),
+            true => (
+                self.value(figure.element, 1) == Some((Type::Bool, 1)),
+                6.0,
+                format!("M{} {}v16m12 0v-16", x - 6.0, y - 8.0),
+            ),
             false => {
-                let is_set = self.live.and_then(|live| live.variable(&element.label.text)).is_some_and(|(_, bits, _)| bits != 0);
+                let is_set =
+                    self.live.and_then(|live| live.variable(&element.label.text)).is_some_and(|(_, bits, _)| bits != 0);
                 let latches = element.inputs.first().is_some_and(|port| port.latches.is_some());
-                (if latches { self.is_powered(figure.element, 0) } else { is_set }, 10.0, format!("M{} {}q-8 8 0 16m12 0q8 -8 0 -16", x - 6.0, y - 8.0))
+                (
+                    if latches { self.is_powered(figure.element, 0) } else { is_set },
+                    10.0,
+                    format!("M{} {}q-8 8 0 16m12 0q8 -8 0 -16", x - 6.0, y - 8.0),
+                )
             }
         };
         self.path(lit(self.is_fed(element)), &format!("M{} {y}H{}", left.min(x - half), x - half));
@@ -217,7 +273,8 @@ impl Painter<'_> {
 
     /// An author's layout does not leave room for every name, so a name keeps to its share of the wire before it.
     fn room_for_name(&self, figure: &Figure) -> f32 {
-        let is_beside_symbol = |from: usize| matches!(self.drawing.elements[from].kind, Kind::Contact(_) | Kind::Coil(_));
+        let is_beside_symbol =
+            |from: usize| matches!(self.drawing.elements[from].kind, Kind::Contact(_) | Kind::Coil(_));
         let gaps = figure.routes.iter().filter(|route| route.from != figure.element).filter_map(|route| {
             let gap = (figure.at.x - route.points.first()?.x).abs();
             Some(if is_beside_symbol(route.from) { gap - 4.0 } else { gap * 2.0 })
@@ -242,14 +299,33 @@ impl Painter<'_> {
         self.rectangle("box", at, size);
         self.fitted("middle strong", at.x + size.x / 2.0, at.y + 14.0, type_name, size.x - 6.0);
         self.fitted("middle", at.x + size.x / 2.0, at.y - 5.0, &element.label.text, size.x + 60.0);
-        let facing = |pin: &Point, pins: &[Point], ports: &[Port]| pins.iter().zip(ports).find(|(other, _)| (other.y - pin.y).abs() < 8.0).map_or(0.0, |(_, port)| sizes::width_of(&port.name));
-        let room = |own: &Port, other: f32| (size.x - 12.0) * sizes::width_of(&own.name) / (sizes::width_of(&own.name) + other).max(1.0);
+        let facing = |pin: &Point, pins: &[Point], ports: &[Port]| {
+            pins.iter()
+                .zip(ports)
+                .find(|(other, _)| (other.y - pin.y).abs() < 8.0)
+                .map_or(0.0, |(_, port)| sizes::width_of(&port.name))
+        };
+        let room = |own: &Port, other: f32| {
+            (size.x - 12.0) * sizes::width_of(&own.name) / (sizes::width_of(&own.name) + other).max(1.0)
+        };
         for (pin, port) in figure.inputs.iter().zip(&element.inputs) {
-            self.fitted("pin", pin.x + 4.0, pin.y + 4.0, &port.name, room(port, facing(pin, &figure.outputs, &element.outputs)));
+            self.fitted(
+                "pin",
+                pin.x + 4.0,
+                pin.y + 4.0,
+                &port.name,
+                room(port, facing(pin, &figure.outputs, &element.outputs)),
+            );
             self.pin_modifier(port, pin.x - 4.0, pin.y);
         }
         for (index, (pin, port)) in figure.outputs.iter().zip(&element.outputs).enumerate() {
-            self.fitted("pin end", pin.x - 4.0, pin.y + 4.0, &port.name, room(port, facing(pin, &figure.inputs, &element.inputs)));
+            self.fitted(
+                "pin end",
+                pin.x - 4.0,
+                pin.y + 4.0,
+                &port.name,
+                room(port, facing(pin, &figure.inputs, &element.inputs)),
+            );
             self.pin_modifier(port, pin.x + 4.0, pin.y);
             self.text("", pin.x + 4.0, pin.y + 12.0, &brief(&sizes::assigned(port).unwrap_or_default()));
             if let Some((ty, bits)) = self.value(figure.element, index).filter(|(ty, _)| *ty != Type::Bool) {
@@ -267,22 +343,34 @@ impl Painter<'_> {
 
     fn chart_part(&mut self, figure: &Figure, element: &Element) {
         let Figure { at, size, .. } = *figure;
-        let (label, right, middle, level) = (&element.label.text, at.x + size.x, at.x + size.x / 2.0, at.y + size.y / 2.0);
+        let (label, right, middle, level) =
+            (&element.label.text, at.x + size.x, at.x + size.x / 2.0, at.y + size.y / 2.0);
         match &element.kind {
             Kind::Step(step) => {
                 self.rectangle(if self.is_powered(figure.element, 0) { "box on" } else { "box" }, at, size);
                 if step.initial {
-                    self.rectangle("inner", Point { x: at.x + 3.0, y: at.y + 3.0 }, Point { x: size.x - 6.0, y: size.y - 6.0 });
+                    self.rectangle(
+                        "inner",
+                        Point { x: at.x + 3.0, y: at.y + 3.0 },
+                        Point { x: size.x - 6.0, y: size.y - 6.0 },
+                    );
                 }
                 self.fitted("middle", middle, level + 4.0, label, size.x - 8.0);
             }
             Kind::Transition { negated, .. } => {
                 self.path("", &format!("M{middle} {}v{}", at.y, size.y));
                 self.path("rail", &format!("M{} {level}H{right}", at.x));
-                self.text("", right + 6.0, level + 4.0, &format!("{}{}", if *negated { "NOT " } else { "" }, brief(label)));
+                self.text(
+                    "",
+                    right + 6.0,
+                    level + 4.0,
+                    &format!("{}{}", if *negated { "NOT " } else { "" }, brief(label)),
+                );
             }
             Kind::Selection => self.path("", &format!("M{} {level}H{right}", at.x)),
-            Kind::Simultaneous => self.path("symbol", &format!("M{} {}H{}m0 4H{}", at.x - 10.0, level - 2.0, right + 10.0, at.x - 10.0)),
+            Kind::Simultaneous => {
+                self.path("symbol", &format!("M{} {}H{}m0 4H{}", at.x - 10.0, level - 2.0, right + 10.0, at.x - 10.0))
+            }
             Kind::JumpStep => {
                 self.path("solid", &format!("M{} {}H{right}L{middle} {}z", at.x, at.y, at.y + size.y));
                 self.text("", right + 4.0, level + 4.0, &brief(label));

@@ -14,10 +14,18 @@ struct Drawer<'a> {
 }
 
 pub fn drawing(chart: &Chart, text: &str) -> Drawing {
-    let mut drawer = Drawer { text, drawing: Drawing { language: Language::Chart, ..Drawing::default() }, drawn: FxHashMap::default() };
+    let mut drawer = Drawer {
+        text,
+        drawing: Drawing { language: Language::Chart, ..Drawing::default() },
+        drawn: FxHashMap::default(),
+    };
     let steps: FxHashMap<String, &Step> = chart.steps.iter().map(|step| (step.name.key(), step)).collect();
     let mut leaving = FxHashMap::<String, Vec<usize>>::default();
-    chart.transitions.iter().enumerate().for_each(|(at, it)| it.from.iter().for_each(|from| leaving.entry(from.key()).or_default().push(at)));
+    chart
+        .transitions
+        .iter()
+        .enumerate()
+        .for_each(|(at, it)| it.from.iter().for_each(|from| leaving.entry(from.key()).or_default().push(at)));
     let mut is_drawn = vec![false; chart.transitions.len()];
     let mut pending: Vec<usize> = Vec::new();
     for start in chart.steps.iter().filter(|step| step.initial).chain(&chart.steps) {
@@ -52,7 +60,11 @@ impl Drawer<'_> {
 
     fn add(&mut self, kind: Kind, label: Name, sources: &[usize]) -> usize {
         let element = Element::new(kind, label.clone(), label.span);
-        self.drawing.elements.push(Element { inputs: vec![Port::default().fed_by(sources)], outputs: vec![Port::default()], ..element });
+        self.drawing.elements.push(Element {
+            inputs: vec![Port::default().fed_by(sources)],
+            outputs: vec![Port::default()],
+            ..element
+        });
         self.drawing.elements.len() - 1
     }
 
@@ -61,7 +73,11 @@ impl Drawer<'_> {
         self.drawn.insert(step.name.key(), index);
         let line = |it: &Association| {
             let duration = it.duration.as_ref().map_or(String::new(), |time| format!(" {}", self.quoted(time.span)));
-            format!("{}{duration} {}", it.qualifier.as_ref().map_or("N", |name| &name.text), self.quoted(it.action.span))
+            format!(
+                "{}{duration} {}",
+                it.qualifier.as_ref().map_or("N", |name| &name.text),
+                self.quoted(it.action.span)
+            )
         };
         if let Some(first) = step.actions.first() {
             let lines: Vec<String> = step.actions.iter().map(line).collect();
@@ -71,7 +87,8 @@ impl Drawer<'_> {
 
     /// Gives the element that its steps hang from. None while one of the steps that it leaves is not drawn yet.
     fn transition(&mut self, transition: &Transition) -> Option<usize> {
-        let mut sources: Vec<usize> = transition.from.iter().map(|from| self.drawn.get(&from.key()).copied()).collect::<Option<_>>()?;
+        let mut sources: Vec<usize> =
+            transition.from.iter().map(|from| self.drawn.get(&from.key()).copied()).collect::<Option<_>>()?;
         let bar = || Name::new("", Span { end: transition.span.start, ..transition.span });
         if sources.len() > 1 {
             sources = vec![self.add(Kind::Simultaneous, bar(), &sources)];

@@ -1,7 +1,7 @@
 //! A proof as plain data.
 
-use crate::circuit::words::{at_least, difference, extend};
 use crate::circuit::reduce::{Equality, Origins};
+use crate::circuit::words::{at_least, difference, extend};
 use crate::circuit::{Circuit, Lit};
 
 /// `left - right >= at_least`, of two registers, or `left >= at_least`.

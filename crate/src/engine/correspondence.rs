@@ -1,7 +1,7 @@
 //! Finds latches that always agree though their logic differs, merges them, and searches what is left.
 
 use super::random_inputs::RandomInputs;
-use super::registers::{holds_in};
+use super::registers::holds_in;
 use super::{Checker, Portfolio, Problem, Progress, Simulator, Techniques, Unroller};
 use crate::circuit::Lit;
 use crate::circuit::reduce::{Classes, Origins, merge};
@@ -66,7 +66,8 @@ impl Checker for Correspondence {
                         self.classes.split(|member| holds_in(circuit, &next, member));
                     }
                     Some(false) => {
-                        let (merged, origins) = Problem::of(merge(circuit, &[self.problem.bad], &self.classes.equalities()));
+                        let (merged, origins) =
+                            Problem::of(merge(circuit, &[self.problem.bad], &self.classes.equalities()));
                         self.phase = Phase::Search(Portfolio::for_merged(&merged, self.techniques), origins);
                         continue;
                     }

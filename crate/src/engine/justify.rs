@@ -6,7 +6,12 @@ use crate::sat::Budget;
 
 /// Leaves, negated where they are false, that force the roots to their values in the simulator's last scan.
 /// Where there is a choice, it prefers inputs to latches.
-pub fn justify(circuit: &Circuit, scan: &Simulator, roots: impl IntoIterator<Item = Lit>, budget: &mut Budget) -> Vec<Lit> {
+pub fn justify(
+    circuit: &Circuit,
+    scan: &Simulator,
+    roots: impl IntoIterator<Item = Lit>,
+    budget: &mut Budget,
+) -> Vec<Lit> {
     let nodes = circuit.aig.nodes();
     budget.spend_on(nodes.len(), 12);
     let mut costs: Vec<u32> = Vec::with_capacity(nodes.len());

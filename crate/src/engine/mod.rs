@@ -12,13 +12,13 @@ mod paths;
 mod pdr;
 mod portfolio;
 mod random_inputs;
+mod registers;
 mod run;
 mod shortest;
 mod simplify;
 mod simulation;
 mod simulator;
 mod unroller;
-mod registers;
 
 pub use bmc::Bmc;
 pub use certificate::{Atom, Certificate, Predicate};

@@ -49,7 +49,9 @@ impl Checker for Paths {
                 (None, _) => return Progress::Paused,
                 (Some(false), _) => self.backtrack(),
                 (Some(true), Some(&condition)) => self.path.push(condition),
-                (Some(true), None) => return Progress::Reached { run: self.unroller.run(self.depth + 1), engine: "paths" },
+                (Some(true), None) => {
+                    return Progress::Reached { run: self.unroller.run(self.depth + 1), engine: "paths" };
+                }
             }
             if budget.is_spent() {
                 return Progress::Paused;

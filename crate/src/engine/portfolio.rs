@@ -4,7 +4,7 @@ use super::abstraction::{Abstraction, Planner};
 use super::correspondence::Correspondence;
 use super::leap::{LeapingBmc, Wander};
 use super::localisation::Localisation;
-use super::registers::{counting};
+use super::registers::counting;
 use super::{Bmc, Checker, Induction, Pdr, Problem, Progress, Simulation};
 use crate::sat::{Backend, Budget, MILLISECOND, Work};
 
@@ -132,7 +132,8 @@ impl Checker for Portfolio {
     /// After an answer it may be called again, and goes on with the other engines.
     fn work(&mut self, budget: &mut Budget) -> Progress {
         while !budget.is_spent() && !budget.deadline.has_passed() {
-            let Some((index, member)) = self.members.iter_mut().enumerate().min_by_key(|(_, member)| member.turn) else {
+            let Some((index, member)) = self.members.iter_mut().enumerate().min_by_key(|(_, member)| member.turn)
+            else {
                 return Progress::Exhausted;
             };
             let before = budget.spent();

@@ -23,7 +23,10 @@ impl Shortest {
     pub fn new(parent: &Problem, clear: u64, bound: u64) -> Self {
         let mut fates = vec![Fate::Keep; parent.size()];
         let clocks = parent.circuit.registers.iter().filter(|it| it.kind == RegisterKind::Clock { step: 1 });
-        for bit in clocks.flat_map(|clock| clock.bits.iter().skip(bound.max(1).ilog2() as usize + 1)).filter(|bit| bit.node() > 0) {
+        for bit in clocks
+            .flat_map(|clock| clock.bits.iter().skip(bound.max(1).ilog2() as usize + 1))
+            .filter(|bit| bit.node() > 0)
+        {
             fates[bit.node()] = Fate::Replace(Lit::constant(bit.is_negated()));
         }
         let (problem, origins) = Problem::of(project(&parent.circuit, &[parent.bad], |node| fates[node]));

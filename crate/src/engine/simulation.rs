@@ -33,12 +33,21 @@ impl Simulation {
     fn next_episode(&mut self, budget: &mut Budget) -> Episode {
         self.episodes += 1;
         let mut inputs = RandomInputs::new(&self.problem.circuit, self.episodes, budget);
-        let first = |initial: Option<bool>| initial.map_or_else(|| inputs.random.u64(..), |on| u64::from(on).wrapping_neg());
+        let first =
+            |initial: Option<bool>| initial.map_or_else(|| inputs.random.u64(..), |on| u64::from(on).wrapping_neg());
         let start: Vec<u64> = self.problem.circuit.latches.iter().map(|latch| latch.initial).map(first).collect();
         // Every other episode is short, and each length gets about the same share of the work.
         let length = 4 + 2 * self.episodes.trailing_zeros();
         let patience = if inputs.random.bool() { length } else { inputs.random.u32(..length) };
-        Episode { inputs, state: start.clone(), start, holds: vec![], patience, hold_left: 0, scans_left: 1 << length.min(40) }
+        Episode {
+            inputs,
+            state: start.clone(),
+            start,
+            holds: vec![],
+            patience,
+            hold_left: 0,
+            scans_left: 1 << length.min(40),
+        }
     }
 
     fn run(&self, episode: &Episode, run: u32) -> Run {

@@ -4,6 +4,7 @@ use super::{Answer, File, MOST_FILE_BYTES, Request, clock};
 use crate::engine::Techniques;
 use crate::report::{self, FORMAT_VERSION, FileDigest, Job, Options, Report, Statistics, Technique, Verdict};
 use crate::sat::Deadline;
+use crate::sorting::Arrange;
 use crate::source::codes::general::LIMIT;
 use crate::source::codes::job::{OPTION, UNREADABLE};
 use crate::source::{Diagnostic, Diagnostics, FileId, Location, SourceFile, Span};
@@ -24,7 +25,8 @@ pub struct Context {
 impl Context {
     pub fn new(request: &Request) -> Self {
         let (diagnostics, properties, files, digests) = Default::default();
-        let mut context = Self { options: request.options.clone(), started: clock::now(), diagnostics, properties, files, digests };
+        let mut context =
+            Self { options: request.options.clone(), started: clock::now(), diagnostics, properties, files, digests };
         context.add(FileId::Program, &request.program);
         if let Some(props) = &request.props {
             context.add(FileId::Properties, props);
@@ -39,9 +41,14 @@ impl Context {
     }
 
     pub fn add(&mut self, id: FileId, file: &File) {
-        let mut digest = FileDigest { file: id, name: file.name.clone(), bytes: file.bytes.len(), sha256: String::new() };
+        let mut digest =
+            FileDigest { file: id, name: file.name.clone(), bytes: file.bytes.len(), sha256: String::new() };
         if file.bytes.len() > MOST_FILE_BYTES {
-            self.diagnostics.push(LIMIT.unplaced(format!("{} is past the limit of {} MB for a file.", file.name, MOST_FILE_BYTES >> 20)));
+            self.diagnostics.push(LIMIT.unplaced(format!(
+                "{} is past the limit of {} MB for a file.",
+                file.name,
+                MOST_FILE_BYTES >> 20
+            )));
         } else {
             digest.sha256 = Sha256::digest(&file.bytes).iter().map(|byte| format!("{byte:02x}")).collect();
             self.files.push(SourceFile::decode(id, &file.bytes));
@@ -72,7 +79,14 @@ impl Context {
             lemmas: uses(Technique::Lemmas),
         };
         let deadline = Deadline { now: clock::now, at: self.started + self.options.timeout };
-        Settings { engine: self.options.engine, unwind: self.options.unwind, techniques, is_shown: true, effort: u64::MAX, deadline }
+        Settings {
+            engine: self.options.engine,
+            unwind: self.options.unwind,
+            techniques,
+            is_shown: true,
+            effort: u64::MAX,
+            deadline,
+        }
     }
 
     pub fn publish(&self, diagnostic: &Diagnostic) -> report::Diagnostic {
@@ -99,7 +113,7 @@ impl Context {
     /// The diagnostics so far, and these findings, in the order of a report.
     pub fn published(&self, findings: Vec<report::Diagnostic>) -> Vec<report::Diagnostic> {
         let mut all: Vec<_> = self.diagnostics.iter().map(|it| self.publish(it)).chain(findings).collect();
-        all.sort_by_key(|it| (Reverse(it.severity), it.file, it.line, it.column));
+        all.arrange_by_key(|it| (Reverse(it.severity), it.file, it.line, it.column));
         all
     }
 

@@ -23,22 +23,26 @@ pub fn diff(old: &File, request: &Request, progress: &mut dyn FnMut(Progress)) -
 fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Report> {
     let projects = [FileId::Old, FileId::Program].map(|id| context.read(id));
     let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
-    let [old, new] = projects.each_ref().map(|project| Some(context.lower_with(project.as_ref()?, &environment, |_, _| ())?.0));
+    let [old, new] =
+        projects.each_ref().map(|project| Some(context.lower_with(project.as_ref()?, &environment, |_, _| ())?.0));
     let (old, new) = (old?, new?);
     let judged = match context.properties.properties.is_empty() {
         true => None,
         false => Some((context.lower(projects[0].as_ref()?), context.lower(projects[1].as_ref()?))),
     };
     let miter = Miter::of(&old.lowered, &new.lowered).map_err(|error| context.diagnostics.push(error)).ok()?;
-    let claims: Vec<Claim> = miter.claims().chain(new.claims.iter().filter(|claim| claim.ends_run()).cloned()).collect();
+    let claims: Vec<Claim> =
+        miter.claims().chain(new.claims.iter().filter(|claim| claim.ends_run()).cloned()).collect();
     let chosen = context.choose(&claims)?;
     let mut report = context.open(Job::Diff, &miter.lowered);
     let changed = review::changed_places([&old, &new].map(|it| Places::new(&it.lowered.body, &context.files)));
     let is_unchanged = changed.is_empty();
-    report.comparison = Some(Comparison { added: miter.added.clone(), removed: miter.removed.clone(), changed, verdicts: Vec::new() });
+    report.comparison =
+        Some(Comparison { added: miter.added.clone(), removed: miter.removed.clone(), changed, verdicts: Vec::new() });
 
     progress(Progress::Stage { stage: Stage::Verifying });
-    let mut prover = Prover::new(&miter.lowered.body, claims.iter().map(|claim| claim.event).collect(), context.settings());
+    let mut prover =
+        Prover::new(&miter.lowered.body, claims.iter().map(|claim| claim.event).collect(), context.settings());
     let dead_end = context.require_a_first_scan(&prover)?;
     let mut reporter = Reporter::new(context, &miter.lowered, &claims);
     reporter.twins = &miter.twins;
@@ -46,25 +50,30 @@ fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Repo
     let mut decided = reporter.decide(&mut prover, &outputs, &report, progress);
     let outcomes = prover.decide_quietly(endings.iter().copied(), context.settings());
     decided.extend(endings.into_iter().zip(outcomes).map(|(index, outcome)| reporter.land(index, outcome)));
-    note_limits(&reporter, &mut prover, dead_end, &mut decided);
+    let warning = note_limits(&reporter, &mut prover, &dead_end, &mut decided);
     decided.retain_mut(|it| !claims[it.index].ends_run() || (!is_unchanged && ending_counts(it, &miter, [&old, &new])));
     report.statistics.absorb(prover.statistics);
 
     if let (Some((Some(old), Some(new))), Some(comparison)) = (&judged, &mut report.comparison) {
         progress(Progress::Stage { stage: Stage::Reviewing });
         let [before, after] = [old, new].map(|program| verdicts(program, context.settings()));
-        let pairs = new.claims.iter().zip(before.into_iter().zip(after)).filter(|(claim, (old, new))| claim.span.is_some() || old != new);
+        let pairs = new
+            .claims
+            .iter()
+            .zip(before.into_iter().zip(after))
+            .filter(|(claim, (old, new))| claim.span.is_some() || old != new);
         comparison.verdicts = pairs.map(|(claim, (old, new))| VerdictPair { id: claim.id.clone(), old, new }).collect();
     }
     context.diagnostics.extend(internal_errors(&decided));
     report.properties = decided.into_iter().map(|it| it.result).collect();
-    Some(context.close(report, Vec::new()))
+    Some(context.close(report, Vec::from_iter(warning)))
 }
 
 fn verdicts(program: &Program, settings: Settings) -> Vec<Verdict> {
     let settings = Settings { is_shown: false, ..settings };
     let events: Vec<Event> = program.claims.iter().map(|claim| claim.event).collect();
-    let outcomes = Prover::new(&program.lowered.body, events, settings).decide_quietly(0..program.claims.len(), settings);
+    let outcomes =
+        Prover::new(&program.lowered.body, events, settings).decide_quietly(0..program.claims.len(), settings);
     program.claims.iter().zip(&outcomes).map(|(claim, outcome)| verdict(claim, outcome)).collect()
 }
 
@@ -76,7 +85,8 @@ fn ending_counts(ending: &mut Decided, miter: &Miter, versions: [&Program; 2]) -
     match miter.ends_alone(&witness.stimulus, bodies) {
         [true, true] => {
             result.verdict = Verdict::Unknown;
-            result.summary = "unknown: both versions hang or fault in one run, and they may differ in when they do".into();
+            result.summary =
+                "unknown: both versions hang or fault in one run, and they may differ in when they do".into();
         }
         [old, _] => result.summary += if old { ", in the old version only" } else { ", in the new version only" },
     }

@@ -20,12 +20,17 @@ fn run(context: &mut Context) -> Option<Vec<u8>> {
     let project = context.read(FileId::Program)?;
     let program = context.lower(&project)?;
     let chosen = context.choose(&program.claims)?.into_iter().map(|index| &program.claims[index]);
-    let events: Vec<_> = chosen.filter(|claim| !claim.is_wanted || !context.options.properties.is_empty()).map(|claim| claim.event).collect();
+    let events: Vec<_> = chosen
+        .filter(|claim| !claim.is_wanted || !context.options.properties.is_empty())
+        .map(|claim| claim.event)
+        .collect();
     match exact_circuit(&program.lowered.body, &events, Settings { is_shown: false, ..context.settings() }) {
         Ok((circuit, bad)) => Some(aiger::write(circuit, bad)),
         Err(obstacle) => {
             let (reason, advice) = obstacle.words();
-            context.diagnostics.push(LIMIT.unplaced(format!("No exact circuit can be written: {reason}.")).hint(advice));
+            context
+                .diagnostics
+                .push(LIMIT.unplaced(format!("No exact circuit can be written: {reason}.")).hint(advice));
             None
         }
     }

@@ -2,14 +2,14 @@
 
 mod check;
 mod clock;
-mod context;
+pub(crate) mod context;
 mod cover;
 mod diff;
 mod export;
 mod playback;
-mod program;
+pub(crate) mod program;
 mod render;
-mod results;
+pub(crate) mod results;
 mod second_look;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page opens sessions"))]
 pub mod session;

@@ -37,11 +37,17 @@ pub struct Instance<'a> {
 impl Playback {
     pub fn new(body: ScanBody) -> Self {
         let mut probes = FxHashMap::<_, Vec<ProbeId>>::default();
-        (0..).zip(&body.probes).for_each(|(id, probe)| probes.entry((body.origin(probe.origin).span.start, probe.pin.into())).or_default().push(ProbeId(id)));
-        let named = body.variable_ids().filter(|&id| body.variable(id).role != Role::Internal || body.variable(id).storage == Storage::Input);
-        let (variables, machine) = (named.map(|id| (body.variable(id).name.to_uppercase(), id)).collect(), Machine::new(&body));
+        (0..).zip(&body.probes).for_each(|(id, probe)| {
+            probes.entry((body.origin(probe.origin).span.start, probe.pin.into())).or_default().push(ProbeId(id))
+        });
+        let named = body
+            .variable_ids()
+            .filter(|&id| body.variable(id).role != Role::Internal || body.variable(id).storage == Storage::Input);
+        let (variables, machine) =
+            (named.map(|id| (body.variable(id).name.to_uppercase(), id)).collect(), Machine::new(&body));
         let (stimulus, recording) = Default::default();
-        let mut playback = Self { checkpoints: vec![machine.clone()], body, stimulus, machine, recording, variables, probes };
+        let mut playback =
+            Self { checkpoints: vec![machine.clone()], body, stimulus, machine, recording, variables, probes };
         playback.load(&Trace::default());
         playback
     }
@@ -58,13 +64,23 @@ impl Playback {
             let id = self.variable(name).filter(suits)?;
             Some((id, parse_value(body.variable(id), &value.to_string()).ok()?))
         };
-        let declared = body.variable_ids().filter(is_input).filter_map(|id| Some((id, body.variable(id).initial.filter(|&bits| bits != 0)?)));
+        let declared = body
+            .variable_ids()
+            .filter(is_input)
+            .filter_map(|id| Some((id, body.variable(id).initial.filter(|&bits| bits != 0)?)));
         let mut changes = vec![InputChange { scan: 1, values: declared.collect() }];
         let mut held = FxHashMap::from_iter(changes[0].values.iter().copied());
         for step in &trace.steps {
-            let values = step.values.iter().filter_map(|it| entry(it, &is_input)).filter(|&(id, bits)| held.insert(id, bits).unwrap_or(0) != bits);
+            let values = step
+                .values
+                .iter()
+                .filter_map(|it| entry(it, &is_input))
+                .filter(|&(id, bits)| held.insert(id, bits).unwrap_or(0) != bits);
             let change = InputChange { scan: step.scan, values: values.collect() };
-            changes.extend((!change.values.is_empty() && changes.last().is_some_and(|last| last.scan <= step.scan)).then_some(change));
+            changes.extend(
+                (!change.values.is_empty() && changes.last().is_some_and(|last| last.scan <= step.scan))
+                    .then_some(change),
+            );
         }
         let start = trace.start.iter().filter_map(|it| entry(it, &|&id| body.variable(id).initial.is_none())).collect();
         self.stimulus = Stimulus { start, changes, scans: trace.scans };
@@ -85,7 +101,10 @@ impl Playback {
             self.machine.advance(&self.stimulus, before);
             work += self.body.variables.len();
             let is_beyond = self.checkpoints.last().is_some_and(|last| last.scans() < self.machine.scans());
-            if work > WORK_BETWEEN_CHECKPOINTS * self.checkpoints.len().div_ceil(8) && is_beyond && self.checkpoints.len() < MOST_CHECKPOINTS {
+            if work > WORK_BETWEEN_CHECKPOINTS * self.checkpoints.len().div_ceil(8)
+                && is_beyond
+                && self.checkpoints.len() < MOST_CHECKPOINTS
+            {
                 self.checkpoints.push(self.machine.clone());
                 work = 0;
             }
@@ -111,7 +130,9 @@ impl Playback {
         let mut ahead = self.machine.clone();
         while ahead.scans() < self.stimulus.scans && ahead.outcome().ending.is_none() {
             ahead.advance(&self.stimulus, self.stimulus.scans);
-            if stops_at.iter().any(|&event| has(&ahead, event) && !has(&self.machine, event)) || (ahead.scans().is_multiple_of(64) && deadline.has_passed()) {
+            if stops_at.iter().any(|&event| has(&ahead, event) && !has(&self.machine, event))
+                || (ahead.scans().is_multiple_of(64) && deadline.has_passed())
+            {
                 break;
             }
         }
@@ -122,14 +143,22 @@ impl Playback {
     /// The instances in which a unit's body runs.
     pub fn instances(&self, unit: &str) -> Vec<String> {
         let origins = self.body.origins.iter().filter(|origin| origin.unit.eq_ignore_ascii_case(unit));
-        origins.map(|origin| &*origin.instance).collect::<indexmap::IndexSet<_>>().into_iter().map(str::to_owned).collect()
+        origins
+            .map(|origin| &*origin.instance)
+            .collect::<indexmap::IndexSet<_>>()
+            .into_iter()
+            .map(str::to_owned)
+            .collect()
     }
 }
 
 impl Live for Instance<'_> {
     fn pin(&self, element: &Element, pin: usize) -> Option<(Type, Bits)> {
         let Playback { body, recording, probes, .. } = self.playback;
-        let own = probes.get(&(element.span.start, pin))?.iter().filter(|id| &*body.origin(body.probes[id.index()].origin).instance == self.path);
+        let own = probes
+            .get(&(element.span.start, pin))?
+            .iter()
+            .filter(|id| &*body.origin(body.probes[id.index()].origin).instance == self.path);
         own.filter_map(|&id| Some((body.probes[id.index()].ty, recording.probe(id)?))).next()
     }
 

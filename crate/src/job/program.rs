@@ -31,9 +31,15 @@ impl Context {
     }
 
     /// `inspect` may use the program's names before the lowering ends.
-    pub fn lower_with<T>(&mut self, project: &Project, properties: &PropertyFile, inspect: impl FnOnce(&Self, &mut Lowering) -> T) -> Option<(Program, T)> {
+    pub fn lower_with<T>(
+        &mut self,
+        project: &Project,
+        properties: &PropertyFile,
+        inspect: impl FnOnce(&Self, &mut Lowering) -> T,
+    ) -> Option<(Program, T)> {
         if self.options.period.as_ref().is_some_and(|text| duration::loose(text).is_none_or(|period| period <= 0)) {
-            self.diagnostics.push(OPTION.unplaced("The period must be a time above zero.").hint("Write it as `T#20ms` or `20ms`."));
+            self.diagnostics
+                .push(OPTION.unplaced("The period must be a time above zero.").hint("Write it as `T#20ms` or `20ms`."));
             return None;
         }
         let environment = self.environment(properties);
@@ -99,7 +105,8 @@ impl Context {
             networks: lowered.networks as usize,
             statements: lowered.statements as usize,
         };
-        let assumptions = lowered.assumptions.iter().map(|(kind, text)| Assumption { kind: (*kind).to_owned(), text: text.clone() });
+        let assumptions =
+            lowered.assumptions.iter().map(|(kind, text)| Assumption { kind: (*kind).to_owned(), text: text.clone() });
         let mut report = Report { verdict: Verdict::Unknown, ingestion: Some(ingestion), ..self.refusal(job) };
         (report.inputs, report.assumptions) = (inputs(lowered), assumptions.collect());
         report.statistics.stages.insert("read".into(), self.seconds());
@@ -110,7 +117,11 @@ impl Context {
 pub fn inputs(lowered: &Lowered) -> Vec<Input> {
     let input = |&(id, reason): &(_, crate::lower::InputReason)| {
         let variable = lowered.body.variable(id);
-        Input { name: variable.name.clone(), data_type: variable.ty.name().to_owned(), reason: reason.describe().to_owned() }
+        Input {
+            name: variable.name.clone(),
+            data_type: variable.ty.name().to_owned(),
+            reason: reason.describe().to_owned(),
+        }
     };
     lowered.inputs.iter().map(input).collect()
 }

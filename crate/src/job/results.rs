@@ -7,6 +7,7 @@ use crate::report::words::{counted, grouped, listed, scan_time};
 use crate::report::*;
 use crate::review::{self, Places};
 use crate::scan::{Influence, ScanBody, Storage, VarId};
+use crate::sorting::Arrange;
 use crate::source::Diagnostic as Problem;
 use crate::source::codes::general::INTERNAL;
 use crate::verify::{self, Obstacle, Outcome, Prover, Update, Witness};
@@ -45,7 +46,14 @@ pub struct Decided {
 
 impl<'a> Reporter<'a> {
     pub fn new(context: &'a Context, lowered: &'a Lowered, claims: &'a [Claim]) -> Self {
-        Self { context, lowered, claims, twins: &[], places: Places::new(&lowered.body, &context.files), influence: OnceCell::new() }
+        Self {
+            context,
+            lowered,
+            claims,
+            twins: &[],
+            places: Places::new(&lowered.body, &context.files),
+            influence: OnceCell::new(),
+        }
     }
 
     pub fn influence(&self) -> &Influence {
@@ -53,13 +61,21 @@ impl<'a> Reporter<'a> {
     }
 
     /// Tells of the report so far, then decides the chosen claims and tells of each verdict as it lands.
-    pub fn decide(&self, prover: &mut Prover, chosen: &[usize], report: &Report, progress: &mut dyn FnMut(Progress)) -> Vec<Decided> {
+    pub fn decide(
+        &self,
+        prover: &mut Prover,
+        chosen: &[usize],
+        report: &Report,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Vec<Decided> {
         let properties = chosen.iter().map(|&index| self.open(&self.claims[index])).collect();
         progress(Progress::Started { report: Box::new(Report { properties, ..report.clone() }) });
         let mut decided = Vec::new();
         prover.decide(chosen, self.context.settings(), &mut |update| {
             match update {
-                Update::Searching { target, scans } => progress(Progress::Searching { id: self.claims[target].id.clone(), scans }),
+                Update::Searching { target, scans } => {
+                    progress(Progress::Searching { id: self.claims[target].id.clone(), scans })
+                }
                 Update::Decided(index, outcome) => {
                     let landed = self.land(index, outcome.clone());
                     let stops = landed.result.verdict == Verdict::Violated && self.context.options.stop_on_fail;
@@ -70,7 +86,7 @@ impl<'a> Reporter<'a> {
             }
             ControlFlow::Continue(())
         });
-        decided.sort_by_key(|it| it.index);
+        decided.arrange_by_key(|it| it.index);
         decided
     }
 
@@ -87,7 +103,16 @@ impl<'a> Reporter<'a> {
             location: claim.span.and_then(|span| self.context.locate(span)),
             variables: claim.variables.iter().take(MOST_VARIABLES).map(|&id| self.variable_use(id)).collect(),
             seconds: self.context.seconds(),
-            engine, scans, k, vacuous, notes, trace, fault, explanation, suspects, proof,
+            engine,
+            scans,
+            k,
+            vacuous,
+            notes,
+            trace,
+            fault,
+            explanation,
+            suspects,
+            proof,
         }
     }
 
@@ -112,11 +137,18 @@ impl<'a> Reporter<'a> {
                 let what = if claim.is_wanted { "not reached" } else { "no violation" };
                 result.summary = format!("bounded: {what} within {}, which is not a proof", counted(*scans, "scan"));
                 (result.scans, result.engine) = (Some(*scans), Some((*engine).to_owned()));
-                result.notes.push(Note { kind: NoteKind::Advice, text: "The engine `auto` looks for a proof, and has no bound.".into() });
+                result.notes.push(Note {
+                    kind: NoteKind::Advice,
+                    text: "The engine `auto` looks for a proof, and has no bound.".into(),
+                });
             }
             Outcome::Unknown { scans, obstacle } => {
                 let (reason, advice) = obstacle.words();
-                let depth = if *scans > 0 { format!("; nothing found within {}", counted(*scans, "scan")) } else { String::new() };
+                let depth = if *scans > 0 {
+                    format!("; nothing found within {}", counted(*scans, "scan"))
+                } else {
+                    String::new()
+                };
                 (result.summary, result.scans) = (format!("unknown: {reason}{depth}"), Some(*scans));
                 result.notes.push(Note { kind: NoteKind::Advice, text: advice.into() });
             }
@@ -130,13 +162,24 @@ impl<'a> Reporter<'a> {
             ("simplify", _) if result.built_in => "nothing in the program can cause it".to_owned(),
             (engine, _) => engine.to_owned(),
         };
-        result.summary = format!("{} ({how})", if claim.is_wanted { "violated: proved never to happen" } else { "proved for every scan" });
+        result.summary = format!(
+            "{} ({how})",
+            if claim.is_wanted { "violated: proved never to happen" } else { "proved for every scan" }
+        );
         (result.engine, result.k) = (Some(proof.engine.to_owned()), proof.k);
-        let lemmas: Vec<String> = proof.lemmas.iter().filter_map(|&lemma| Some(self.claims.get(lemma)?.id.clone())).collect();
+        let lemmas: Vec<String> =
+            proof.lemmas.iter().filter_map(|&lemma| Some(self.claims.get(lemma)?.id.clone())).collect();
         let certificate = self.context.options.certificates.then(|| {
-            let lemmas = if lemmas.is_empty() { String::new() } else { format!("It builds on the proofs of {}.\n", lemmas.join(", ")) };
+            let lemmas = if lemmas.is_empty() {
+                String::new()
+            } else {
+                format!("It builds on the proofs of {}.\n", lemmas.join(", "))
+            };
             let (own, shared) = &proof.certificate;
-            format!("{}: {}\nProved by {}, and confirmed on the unreduced circuit.\n{lemmas}{own}{shared}", claim.id, claim.words, proof.engine)
+            format!(
+                "{}: {}\nProved by {}, and confirmed on the unreduced circuit.\n{lemmas}{own}{shared}",
+                claim.id, claim.words, proof.engine
+            )
         });
         result.proof = Some(Proof { invariant: proof.invariant.clone(), lemmas, certificate });
     }
@@ -149,20 +192,32 @@ impl<'a> Reporter<'a> {
         let trace = review::trace(body, &witness.stimulus, &relevant, &twins);
         let scans = witness.stimulus.scans;
         let when = if scans > 100 { format!(" ({})", scan_time(scans, trace.period_ms)) } else { String::new() };
-        let what = if claim.is_wanted { "reached" } else if twins.is_empty() { "violated" } else { "differs" };
+        let what = if claim.is_wanted {
+            "reached"
+        } else if twins.is_empty() {
+            "violated"
+        } else {
+            "differs"
+        };
         result.summary = format!("{what} at scan {}{when}", grouped(scans));
         (result.scans, result.engine) = (Some(scans), Some(witness.engine.to_owned()));
         result.fault = self.places.of(witness.origin);
         result.explanation = review::explain(body, &self.places, claim, witness, &relevant, &trace);
         let stubs = self.stubs_among(body, &relevant);
         if !stubs.is_empty() {
-            result.notes.push(Note { kind: NoteKind::Stub, text: format!("The run rests on values that a stub gave ({stubs}). The real block may never give them.") });
+            result.notes.push(Note {
+                kind: NoteKind::Stub,
+                text: format!(
+                    "The run rests on values that a stub gave ({stubs}). The real block may never give them."
+                ),
+            });
         }
         result.trace = Some(trace);
     }
 
     fn stubs_among(&self, body: &ScanBody, relevant: &[VarId]) -> String {
-        let stubs = self.lowered.inputs.iter().filter(|(id, reason)| *reason == InputReason::Stub && relevant.contains(id));
+        let stubs =
+            self.lowered.inputs.iter().filter(|(id, reason)| *reason == InputReason::Stub && relevant.contains(id));
         listed(stubs.map(|&(id, _)| &body.variable(id).name), 4)
     }
 }
@@ -170,7 +225,9 @@ impl<'a> Reporter<'a> {
 /// A warning for each answer that failed its confirmation.
 pub fn internal_errors(decided: &[Decided]) -> Vec<Problem> {
     let error = |it: &Decided| match it.outcome {
-        Outcome::Unknown { obstacle: Obstacle::Internal(what), .. } => Some(INTERNAL.unplaced(format!("The answer for {} was discarded: {what}.", it.result.id))),
+        Outcome::Unknown { obstacle: Obstacle::Internal(what), .. } => {
+            Some(INTERNAL.unplaced(format!("The answer for {} was discarded: {what}.", it.result.id)))
+        }
         _ => None,
     };
     decided.iter().filter_map(error).collect()

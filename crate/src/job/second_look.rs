@@ -18,9 +18,18 @@ const MOST_VARIABLES_FOR_THE_OTHER_RUNTIME: usize = 5_000;
 pub fn review(reporter: &Reporter, project: &Project, decided: &mut [Decided]) -> Vec<Diagnostic> {
     let (context, lowered) = (reporter.context, reporter.lowered);
     let settings = context.settings();
-    for violated in decided.iter_mut().filter(|it| it.result.verdict == Verdict::Violated).take(MOST_VIOLATIONS_WITH_SUSPECTS) {
+    for violated in
+        decided.iter_mut().filter(|it| it.result.verdict == Verdict::Violated).take(MOST_VIOLATIONS_WITH_SUSPECTS)
+    {
         if let Outcome::Reached(witness) = &violated.outcome {
-            let origins = review::suspects(&lowered.body, reporter.influence(), reporter.claims, violated.index, witness, settings.deadline);
+            let origins = review::suspects(
+                &lowered.body,
+                reporter.influence(),
+                reporter.claims,
+                violated.index,
+                witness,
+                settings.deadline,
+            );
             violated.result.suspects = reporter.places.distinct(origins);
         }
     }
@@ -40,7 +49,12 @@ pub fn review(reporter: &Reporter, project: &Project, decided: &mut [Decided]) -
             }
         }
     }
-    let publish = |it: Finding| Diagnostic { finding: true, proved_by: it.proved_by.map(str::to_owned), trace: it.trace, ..context.publish(&it.diagnostic) };
+    let publish = |it: Finding| Diagnostic {
+        finding: true,
+        proved_by: it.proved_by.map(str::to_owned),
+        trace: it.trace,
+        ..context.publish(&it.diagnostic)
+    };
     findings.into_iter().map(publish).collect()
 }
 
@@ -48,14 +62,24 @@ fn runtime_difference(reporter: &Reporter, other: &Program) -> Option<Finding> {
     let miter = Miter::of(&other.lowered, reporter.lowered).ok()?;
     let (body, event) = (&miter.lowered.body, Event::Flag(miter.any_differs));
     let settings = reporter.context.settings().aside(EFFORT_FOR_THE_OTHER_RUNTIME);
-    let Outcome::Reached(mut witness) = Prover::new(body, vec![event], settings).decide_quietly([0], settings).pop()? else { return None };
+    let Outcome::Reached(mut witness) = Prover::new(body, vec![event], settings).decide_quietly([0], settings).pop()?
+    else {
+        return None;
+    };
     let influence = Influence::of(body);
     let relevant = influence.upon(&[], witness.origin);
     review::keep_what_matters(body, &mut witness, event, &relevant, settings.deadline);
     let (own, twin) = miter.first_difference(&witness.stimulus)?;
-    let trace = review::trace(body, &witness.stimulus, &influence.upon(&[own, twin], Default::default()), &[(own, twin)]);
-    let message = format!("{} differs between the runtimes `iec` and `openplc`, at scan {} of one run.", body.variable(own).name, trace.scans);
-    let mut diagnostic = RUNTIME_DIFFERENCE.unplaced(message).hint("Name the runtime that the controller has with `runtime:` in the property file.");
+    let trace =
+        review::trace(body, &witness.stimulus, &influence.upon(&[own, twin], Default::default()), &[(own, twin)]);
+    let message = format!(
+        "{} differs between the runtimes `iec` and `openplc`, at scan {} of one run.",
+        body.variable(own).name,
+        trace.scans
+    );
+    let mut diagnostic = RUNTIME_DIFFERENCE
+        .unplaced(message)
+        .hint("Name the runtime that the controller has with `runtime:` in the property file.");
     diagnostic.span = review::last_write(&reporter.lowered.body, own).or(body.variable(own).declared);
     Some(Finding { diagnostic, proved_by: None, trace: Some(trace) })
 }
@@ -66,8 +90,13 @@ fn note_other_verdicts(reporter: &Reporter, other: &Program, decided: &mut [Deci
     let outcomes = prover.decide_quietly(0..other.claims.len(), settings);
     for Decided { index, result, .. } in decided {
         let there = other.claims.get(*index).zip(outcomes.get(*index)).map(|(claim, outcome)| verdict(claim, outcome));
-        if let (Verdict::Safe, Some(there @ Verdict::Violated)) | (Verdict::Violated, Some(there @ Verdict::Safe)) = (result.verdict, there) {
-            let text = format!("Under OpenPLC v3 and Beremiz this is {}. For them, choose the runtime `openplc`.", there.name());
+        if let (Verdict::Safe, Some(there @ Verdict::Violated)) | (Verdict::Violated, Some(there @ Verdict::Safe)) =
+            (result.verdict, there)
+        {
+            let text = format!(
+                "Under OpenPLC v3 and Beremiz this is {}. For them, choose the runtime `openplc`.",
+                there.name()
+            );
             result.notes.push(Note { kind: NoteKind::Runtime, text });
         }
     }

@@ -12,6 +12,7 @@ use crate::review::{self, parse_value, why_ended};
 use crate::sat::Deadline;
 use crate::scan::listing::{Line, Trigger, listing};
 use crate::scan::{Role, Storage, VarId};
+use crate::sorting::Arrange;
 use crate::syntax::drawing::{Kind, Language};
 use crate::syntax::properties::PropertyFile;
 use std::cell::OnceCell;
@@ -37,9 +38,15 @@ impl Session {
         let mut context = Context::new(request);
         context.diagnostics = Default::default();
         let project = context.read(FileId::Program);
-        let sheets = project.as_ref().zip(context.file(FileId::Program)).map(|(project, file)| diagram::sheets(project, &file.text));
+        let sheets = project
+            .as_ref()
+            .zip(context.file(FileId::Program))
+            .map(|(project, file)| diagram::sheets(project, &file.text));
         // A mistake in a property does not stop the program from being run.
-        let attempts = [context.properties.clone(), PropertyFile { properties: Vec::new(), assume: Vec::new(), ..context.properties.clone() }];
+        let attempts = [
+            context.properties.clone(),
+            PropertyFile { properties: Vec::new(), assume: Vec::new(), ..context.properties.clone() },
+        ];
         let program = project.as_ref().filter(|_| !context.diagnostics.has_errors()).and_then(|project| {
             attempts.iter().find_map(|properties| {
                 context.diagnostics = Default::default();
@@ -49,13 +56,18 @@ impl Session {
         let (mut lowered, claims) = program.map(|it| (it.lowered, it.claims)).unwrap_or_default();
         let playback = (!lowered.tops.is_empty()).then(|| Playback::new(std::mem::take(&mut lowered.body)));
         if playback.is_none() {
-            lowered.top_candidates = project.iter().flat_map(|it| &it.units).map(|unit| unit.name.text.clone()).collect();
+            lowered.top_candidates =
+                project.iter().flat_map(|it| &it.units).map(|unit| unit.name.text.clone()).collect();
         }
         Self { context, sheets: sheets.unwrap_or_default(), lowered, claims, playback, lines: OnceCell::new() }
     }
 
     pub fn outline(&self) -> Outline {
-        let title = |sheet: &Sheet| SheetTitle { title: sheet.title.clone(), unit: sheet.unit.clone(), language: ["LD", "FBD", "SFC"][sheet.drawing.language as usize].to_owned() };
+        let title = |sheet: &Sheet| SheetTitle {
+            title: sheet.title.clone(),
+            unit: sheet.unit.clone(),
+            language: ["LD", "FBD", "SFC"][sheet.drawing.language as usize].to_owned(),
+        };
         Outline {
             sheets: self.sheets.iter().map(title).collect(),
             tags: self.playback.as_ref().map(|playback| self.tags(playback)).unwrap_or_default(),
@@ -68,11 +80,19 @@ impl Session {
         let body = &playback.body;
         let tag = |id: VarId, reason: Option<&str>| {
             let variable = body.variable(id);
-            Tag { name: variable.name.clone(), data_type: variable.ty.name().to_owned(), reason: reason.map(str::to_owned), is_written: self.lowered.is_written(id) }
+            Tag {
+                name: variable.name.clone(),
+                data_type: variable.ty.name().to_owned(),
+                reason: reason.map(str::to_owned),
+                is_written: self.lowered.is_written(id),
+            }
         };
         let inputs = self.lowered.inputs.iter().map(|&(id, reason)| tag(id, Some(reason.describe())));
-        let mut others: Vec<VarId> = body.variable_ids().filter(|&id| body.variable(id).storage == Storage::State && body.variable(id).role != Role::Internal).collect();
-        others.sort_by_key(|&id| body.variable(id).role == Role::Member);
+        let mut others: Vec<VarId> = body
+            .variable_ids()
+            .filter(|&id| body.variable(id).storage == Storage::State && body.variable(id).role != Role::Internal)
+            .collect();
+        others.arrange_by_key(|&id| body.variable(id).role == Role::Member);
         inputs.take(MOST_TAGS).chain(others.into_iter().take(MOST_TAGS).map(|id| tag(id, None))).collect()
     }
 
@@ -80,10 +100,17 @@ impl Session {
         let sheet = self.sheets.get(request.sheet)?;
         let instances = self.playback.as_ref().map(|playback| playback.instances(&sheet.unit)).unwrap_or_default();
         let path = instances.get(request.instance).or(instances.first());
-        let live = self.playback.as_ref().filter(|it| it.machine.scans() > 0).zip(path).map(|(playback, path)| Instance { playback, path });
+        let live = self
+            .playback
+            .as_ref()
+            .filter(|it| it.machine.scans() > 0)
+            .zip(path)
+            .map(|(playback, path)| Instance { playback, path });
         let layout = sheet.layout();
         let tiles = layout.tiles.iter().filter(|tile| tile.high.y >= request.top && tile.low.y <= request.bottom);
-        let svg = tiles.map(|tile| svg::tile(&sheet.drawing, tile, live.as_ref().map(|live| live as &dyn svg::Live))).collect();
+        let svg = tiles
+            .map(|tile| svg::tile(&sheet.drawing, tile, live.as_ref().map(|live| live as &dyn svg::Live)))
+            .collect();
         Some(Window { width: layout.size.x, height: layout.size.y, svg, instances })
     }
 
@@ -94,15 +121,24 @@ impl Session {
 
     pub fn search(&self, text: &str) -> Vec<u32> {
         let (text, mut found) = (text.trim().to_lowercase(), Vec::new());
-        let labelled = self.sheets.iter().flat_map(|sheet| &sheet.drawing.elements).filter(|it| svg::describe(it).is_some());
-        found.extend(labelled.map(|it| (it.label.text.to_lowercase(), it.span.start)).filter(|(label, _)| label.contains(&text)).map(|(label, at)| (label != text, at)));
-        found.sort_by_key(|&(is_partial, _)| is_partial);
+        let labelled =
+            self.sheets.iter().flat_map(|sheet| &sheet.drawing.elements).filter(|it| svg::describe(it).is_some());
+        found.extend(
+            labelled
+                .map(|it| (it.label.text.to_lowercase(), it.span.start))
+                .filter(|(label, _)| label.contains(&text))
+                .map(|(label, at)| (label != text, at)),
+        );
+        found.arrange_by_key(|&(is_partial, _)| is_partial);
         found.into_iter().take(MOST_MATCHES).map(|(_, at)| at).collect()
     }
 
     fn part(&self, sheet: usize, index: usize) -> Option<Part> {
         let (drawing, layout) = (&self.sheets[sheet].drawing, self.sheets[sheet].layout());
-        let (element, figure) = (&drawing.elements[index], layout.tiles.iter().flat_map(|tile| &tile.figures).find(|figure| figure.element == index)?);
+        let (element, figure) = (
+            &drawing.elements[index],
+            layout.tiles.iter().flat_map(|tile| &tile.figures).find(|figure| figure.element == index)?,
+        );
         let port = element.outputs.first();
         let edit = match element.kind {
             Kind::Contact(_) if port.is_some_and(|port| port.edge.is_none()) => Editable::Contact,
@@ -138,19 +174,41 @@ impl Session {
                 Trigger::Tested(statement, arm, holds) => Some(playback.recording.has_tested(statement, arm, holds)),
             };
             let ran = ran.filter(|_| playback.machine.scans() > 0);
-            let value = line.target.filter(|_| ran == Some(true)).map(|id| playback.body.variable(id).literal(playback.machine.value(id)));
-            ScanLine { text: line.text.clone(), depth: line.depth, location: line.origin.and_then(|it| self.context.locate(playback.body.origin(it).span)), ran, value }
+            let value = line
+                .target
+                .filter(|_| ran == Some(true))
+                .map(|id| playback.body.variable(id).literal(playback.machine.value(id)));
+            ScanLine {
+                text: line.text.clone(),
+                depth: line.depth,
+                location: line.origin.and_then(|it| self.context.locate(playback.body.origin(it).span)),
+                ran,
+                value,
+            }
         };
-        let lines = self.playback.iter().flat_map(|playback| self.shown_lines(machinery).skip(from).take(count).map(move |it| line(playback, it)));
+        let lines = self
+            .playback
+            .iter()
+            .flat_map(|playback| self.shown_lines(machinery).skip(from).take(count).map(move |it| line(playback, it)));
         Lines { from, total: self.shown_lines(machinery).count(), lines: lines.collect() }
     }
 
     /// The line of the scan body that came from nearest to this offset of the program.
     pub fn line_at(&self, offset: u32, machinery: bool) -> Option<usize> {
         let body = &self.playback.as_ref()?.body;
-        let spans = self.shown_lines(machinery).enumerate().filter(|(_, line)| !line.text.starts_with("//")).filter_map(|(at, line)| Some((at, body.origin(line.origin?).span)));
+        let spans = self
+            .shown_lines(machinery)
+            .enumerate()
+            .filter(|(_, line)| !line.text.starts_with("//"))
+            .filter_map(|(at, line)| Some((at, body.origin(line.origin?).span)));
         // A contact has no statement of its own, and is written before the coil that it feeds.
-        let nearness = |span: crate::source::Span| if span.start <= offset && offset < span.end { (0, span.end - span.start) } else { (1, span.start.wrapping_sub(offset)) };
+        let nearness = |span: crate::source::Span| {
+            if span.start <= offset && offset < span.end {
+                (0, span.end - span.start)
+            } else {
+                (1, span.start.wrapping_sub(offset))
+            }
+        };
         spans.filter(|(_, span)| span.file == FileId::Program).min_by_key(|&(_, span)| nearness(span)).map(|(at, _)| at)
     }
 
@@ -166,19 +224,36 @@ impl Session {
         let (machine, body) = (&playback.machine, &playback.body);
         let value = |name: &String| {
             let id = playback.variable(name)?;
-            Some((name.clone(), body.variable(id).literal(if body.variable(id).storage == Storage::Input { machine.sampled(id) } else { machine.value(id) })))
+            Some((
+                name.clone(),
+                body.variable(id).literal(if body.variable(id).storage == Storage::Input {
+                    machine.sampled(id)
+                } else {
+                    machine.value(id)
+                }),
+            ))
         };
-        let violated = self.claims.iter().filter(|claim| !claim.is_wanted && machine.outcome().origin_of(claim.event).is_some());
+        let violated =
+            self.claims.iter().filter(|claim| !claim.is_wanted && machine.outcome().origin_of(claim.event).is_some());
         Moment {
             scan: machine.scans(),
             values: names.iter().filter_map(value).collect(),
             violated: violated.map(|claim| claim.id.clone()).collect(),
-            ending: machine.outcome().ending.map(|_| format!("Scan {} {}.", machine.scans(), why_ended(machine.outcome()))),
+            ending: machine
+                .outcome()
+                .ending
+                .map(|_| format!("Scan {} {}.", machine.scans(), why_ended(machine.outcome()))),
         }
     }
 
     /// Runs on from a scan with these inputs, and gives the whole run. `watch` are the signals to show first.
-    pub fn branch(&mut self, from: u64, inputs: &BTreeMap<String, String>, scans: u64, watch: &[String]) -> Result<Trace, String> {
+    pub fn branch(
+        &mut self,
+        from: u64,
+        inputs: &BTreeMap<String, String>,
+        scans: u64,
+        watch: &[String],
+    ) -> Result<Trace, String> {
         let playback = self.playback.as_mut().ok_or("The program has errors, so it cannot run.")?;
         let value = |(name, text): (&String, &String)| {
             let id = playback.variable(name).filter(|&id| playback.body.variable(id).storage == Storage::Input);
@@ -192,8 +267,9 @@ impl Session {
 
         let body = &playback.body;
         let mut rest: Vec<VarId> = body.variable_ids().collect();
-        rest.sort_by_key(|&id| body.variable(id).role != Role::Output);
-        let shown: indexmap::IndexSet<VarId> = watch.iter().filter_map(|name| playback.variable(name)).chain(rest).collect();
+        rest.arrange_by_key(|&id| body.variable(id).role != Role::Output);
+        let shown: indexmap::IndexSet<VarId> =
+            watch.iter().filter_map(|name| playback.variable(name)).chain(rest).collect();
         Ok(review::trace(body, &playback.stimulus, &Vec::from_iter(shown), &[]))
     }
 }

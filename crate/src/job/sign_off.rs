@@ -31,18 +31,32 @@ pub fn write(report: &Report, files: &[(FileId, &File)]) -> String {
         diagram::STYLE,
         report.verdict.name()
     );
-    let digests = report.files.iter().map(|it| vec![it.name.clone(), counted(it.bytes as u64, "byte"), it.sha256.clone()]);
+    let digests =
+        report.files.iter().map(|it| vec![it.name.clone(), counted(it.bytes as u64, "byte"), it.sha256.clone()]);
     table(&mut out, "Files", &["Name", "Size", "SHA-256"], digests);
     let options = serde_json::to_string(&report.options).unwrap_or_default().replace(',', ", ");
-    list(&mut out, "Basis", [format!("rungproof {}, with the options {options}", report.version)].into_iter().chain(report.basis()));
+    list(
+        &mut out,
+        "Basis",
+        [format!("rungproof {}, with the options {options}", report.version)].into_iter().chain(report.basis()),
+    );
     list(&mut out, "Changes", report.changes());
-    let verdicts = report.properties.iter().map(|it| vec![format!("{} {}", it.mark(), it.id), it.claim.clone(), it.summary.clone()]);
+    let verdicts = report
+        .properties
+        .iter()
+        .map(|it| vec![format!("{} {}", it.mark(), it.id), it.claim.clone(), it.summary.clone()]);
     table(&mut out, "Verdicts", &["Property", "Claim", "Verdict"], verdicts);
 
     let mut drawn = report.properties.iter().any(|it| it.trace.is_some()).then(|| Drawn::of(report, files)).flatten();
     let mut traces = 0;
     for property in report.properties.iter().filter(|it| it.trace.is_some() || !it.notes.is_empty()) {
-        _ = write!(out, "<section><h2 class=\"{}\">{}: {}</h2>", property.verdict.name(), markup(&property.id), markup(&property.summary));
+        _ = write!(
+            out,
+            "<section><h2 class=\"{}\">{}: {}</h2>",
+            property.verdict.name(),
+            markup(&property.id),
+            markup(&property.summary)
+        );
         list(&mut out, "", property.description.iter().cloned().chain(report.evidence(property)));
         if let Some(trace) = property.trace.as_ref().filter(|_| traces < MOST_DRAWN_TRACES) {
             traces += 1;
@@ -52,7 +66,10 @@ pub fn write(report: &Report, files: &[(FileId, &File)]) -> String {
         out += "</section>\n";
     }
     for coverage in report.coverage.iter() {
-        let goals = coverage.goals.iter().map(|it| vec![it.description.clone(), report.describe_place(&it.place), it.outcome()]);
+        let goals = coverage
+            .goals
+            .iter()
+            .map(|it| vec![it.description.clone(), report.describe_place(&it.place), it.outcome()]);
         table(&mut out, "Goals", &["Goal", "Place", "Outcome"], goals);
         for (test, number) in coverage.tests.iter().zip(1..).take(MOST_DRAWN_TRACES) {
             _ = write!(out, "<section><h2>Test {number}</h2>{}</section>", waveform::write(test));
@@ -66,22 +83,36 @@ pub fn write(report: &Report, files: &[(FileId, &File)]) -> String {
 fn list(out: &mut String, heading: &str, items: impl IntoIterator<Item = String>) {
     let items: String = items.into_iter().map(|item| format!("<li>{}</li>", markup(&item))).collect();
     if !items.is_empty() {
-        _ = writeln!(out, "{}<ul>{items}</ul>", if heading.is_empty() { String::new() } else { format!("<h2>{heading}</h2>") });
+        _ = writeln!(
+            out,
+            "{}<ul>{items}</ul>",
+            if heading.is_empty() { String::new() } else { format!("<h2>{heading}</h2>") }
+        );
     }
 }
 
 fn table(out: &mut String, heading: &str, columns: &[&str], rows: impl Iterator<Item = Vec<String>>) {
-    let row = |cells: Vec<String>| format!("<tr>{}</tr>\n", cells.iter().map(|cell| format!("<td>{}</td>", markup(cell))).collect::<String>());
+    let row = |cells: Vec<String>| {
+        format!("<tr>{}</tr>\n", cells.iter().map(|cell| format!("<td>{}</td>", markup(cell))).collect::<String>())
+    };
     let rows: String = rows.map(row).collect();
     if !rows.is_empty() {
-        _ = writeln!(out, "<h2>{heading}</h2><table><thead><tr><th>{}</th></tr></thead><tbody>{rows}</tbody></table>", columns.join("</th><th>"));
+        _ = writeln!(
+            out,
+            "<h2>{heading}</h2><table><thead><tr><th>{}</th></tr></thead><tbody>{rows}</tbody></table>",
+            columns.join("</th><th>")
+        );
     }
 }
 
 impl Drawn {
     fn of(report: &Report, files: &[(FileId, &File)]) -> Option<Self> {
         let file = |wanted| files.iter().find(|(id, _)| *id == wanted).map(|(_, file)| File::clone(file));
-        let mut context = Context::new(&Request { program: file(FileId::Program)?, props: file(FileId::Properties), options: report.options.clone() });
+        let mut context = Context::new(&Request {
+            program: file(FileId::Program)?,
+            props: file(FileId::Properties),
+            options: report.options.clone(),
+        });
         let project = context.read(FileId::Program)?;
         let playback = Playback::new(context.lower(&project)?.lowered.body);
         Some(Self { sheets: diagram::sheets(&project, &context.file(FileId::Program)?.text), context, playback })
@@ -91,13 +122,21 @@ impl Drawn {
     fn show(&mut self, out: &mut String, report: &Report, property: &PropertyResult, trace: &Trace) {
         self.playback.load(trace);
         self.playback.seek(trace.scans);
-        let changed = report.comparison.iter().flat_map(|it| &it.changed).filter(|it| it.location.file == FileId::Program);
-        let mut offsets: Vec<u32> = property.fault.iter().chain(&property.suspects).chain(changed).map(|it| it.location.range.offset).collect();
+        let changed =
+            report.comparison.iter().flat_map(|it| &it.changed).filter(|it| it.location.file == FileId::Program);
+        let mut offsets: Vec<u32> =
+            property.fault.iter().chain(&property.suspects).chain(changed).map(|it| it.location.range.offset).collect();
         let named = property.variables.iter().filter_map(|it| self.playback.variable(&it.name));
-        offsets.extend(named.take(MOST_PLACES).filter_map(|id| crate::review::last_write(&self.playback.body, id)).map(|span| span.start));
+        offsets.extend(
+            named
+                .take(MOST_PLACES)
+                .filter_map(|id| crate::review::last_write(&self.playback.body, id))
+                .map(|span| span.start),
+        );
         let mut shown = Vec::new();
         for offset in offsets {
-            let figure = self.drawing_at(offset).or_else(|| self.text_at(offset)).filter(|figure| !shown.contains(figure));
+            let figure =
+                self.drawing_at(offset).or_else(|| self.text_at(offset)).filter(|figure| !shown.contains(figure));
             shown.extend(figure.filter(|_| shown.len() < MOST_PLACES));
         }
         out.extend(shown);
@@ -108,7 +147,8 @@ impl Drawn {
         let (layout, instances) = (sheet.layout(), self.playback.instances(&sheet.unit));
         let own = layout.tiles.iter().find(|tile| tile.figures.iter().any(|figure| figure.element == element))?;
         let around = if own.network.is_some() { 0.0 } else { 200.0 };
-        let (top, bottom) = if layout.size.y < SHORT_SHEET { (0.0, layout.size.y) } else { (own.low.y - around, own.high.y + around) };
+        let (top, bottom) =
+            if layout.size.y < SHORT_SHEET { (0.0, layout.size.y) } else { (own.low.y - around, own.high.y + around) };
         let live = Instance { playback: &self.playback, path: instances.first().map_or("", |it| it) };
         let tiles = layout.tiles.iter().filter(|tile| tile.high.y > top && tile.low.y < bottom);
         let drawn: String = tiles.map(|tile| svg::tile(&sheet.drawing, tile, Some(&live))).collect();
@@ -124,7 +164,13 @@ impl Drawn {
         let file = self.context.file(FileId::Program)?;
         let line = file.position(offset).line as usize;
         let lines = (1..).zip(file.text.lines()).skip(line.saturating_sub(3)).take(6);
-        let numbered = |(number, text): (usize, &str)| format!("{}{number:5}  {}\n", if number == line { '▶' } else { ' ' }, markup(&text.chars().take(140).collect::<String>()));
+        let numbered = |(number, text): (usize, &str)| {
+            format!(
+                "{}{number:5}  {}\n",
+                if number == line { '▶' } else { ' ' },
+                markup(&text.chars().take(140).collect::<String>())
+            )
+        };
         Some(format!("<pre>{}</pre>", lines.map(numbered).collect::<String>()))
     }
 }

@@ -7,8 +7,8 @@ use crate::report::words::listed;
 use crate::report::{FileId, trace_csv};
 use crate::review::{parse_value, why_ended};
 use crate::scan::*;
-use crate::source::codes::job::{IGNORED_COLUMN, RUN_ENDED};
 use crate::source::codes::general::LIMIT;
+use crate::source::codes::job::{IGNORED_COLUMN, RUN_ENDED};
 use crate::source::codes::text::TRACE_FILE;
 use crate::source::{Diagnostic, Excerpt, Span};
 use crate::syntax::ast::Name;
@@ -30,7 +30,8 @@ fn run(context: &mut Context, watch: &[String]) -> Option<String> {
     let (project, table) = (context.read(FileId::Program)?, table.ok()?);
     let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
     let watch: Vec<Name> = watch.iter().map(|name| Name::new(name.trim(), Span::default())).collect();
-    let resolve_both = |_: &Context, lowering: &mut Lowering| (resolve(lowering, &table.names), resolve(lowering, &watch));
+    let resolve_both =
+        |_: &Context, lowering: &mut Lowering| (resolve(lowering, &table.names), resolve(lowering, &watch));
     let (program, (columns, watched)) = context.lower_with(&project, &environment, resolve_both)?;
     let body = &program.lowered.body;
     let stimulus = stimulus(context, body, &table, &columns).map_err(|error| context.diagnostics.push(error)).ok()?;
@@ -38,7 +39,9 @@ fn run(context: &mut Context, watch: &[String]) -> Option<String> {
     let mut shown: Vec<(&str, Expr)> = watch.iter().map(|name| &*name.text).zip(watched).collect();
     if watch.is_empty() {
         let inputs = body.variable_ids().filter(|&id| body.variable(id).storage == Storage::Input);
-        let outputs = crate::review::outputs(&program.lowered).into_iter().filter(|&id| body.variable(id).storage != Storage::Input);
+        let outputs = crate::review::outputs(&program.lowered)
+            .into_iter()
+            .filter(|&id| body.variable(id).storage != Storage::Input);
         shown.extend(inputs.chain(outputs).map(|id| (&*body.variable(id).name, body.read(id))));
     }
     let (mut machine, mut rows, deadline) = (Machine::new(body), Vec::new(), context.settings().deadline);
@@ -48,7 +51,11 @@ fn run(context: &mut Context, watch: &[String]) -> Option<String> {
         while machine.scans() < row.scan && machine.outcome().ending.is_none() {
             machine.advance(&stimulus, row.scan);
             if machine.scans().is_multiple_of(256) && deadline.has_passed() {
-                let message = format!("The simulation was at scan {} when it reached its time limit of {} s.", machine.scans(), context.options.timeout);
+                let message = format!(
+                    "The simulation was at scan {} when it reached its time limit of {} s.",
+                    machine.scans(),
+                    context.options.timeout
+                );
                 context.diagnostics.push(LIMIT.at(row.span, message));
                 return None;
             }
@@ -71,10 +78,13 @@ fn resolve(lowering: &mut Lowering, names: &[Name]) -> Vec<Expr> {
     let inputs: FxHashMap<String, Expr> = inputs.collect();
     let mut values = Vec::new();
     for name in names.iter().filter(|_| !lowering.result.tops.is_empty()).collect::<Vec<_>>() {
-        let parse = || text::property_expression(&Excerpt::verbatim(name.span.file, name.span.start as usize, &name.text));
+        let parse =
+            || text::property_expression(&Excerpt::verbatim(name.span.file, name.span.start as usize, &name.text));
         match inputs.get(&name.key()).cloned().map_or_else(|| lowering.expression(&parse()?, None), Ok) {
             Ok(value) => values.push(value),
-            Err(error) => lowering.diagnostics.push(Diagnostic { span: Some(name.span).filter(|it| it.file == FileId::Inputs), ..error }),
+            Err(error) => lowering
+                .diagnostics
+                .push(Diagnostic { span: Some(name.span).filter(|it| it.file == FileId::Inputs), ..error }),
         }
     }
     values
@@ -92,14 +102,24 @@ fn stimulus(context: &mut Context, body: &ScanBody, table: &Table, columns: &[Ex
     if let Some((name, _)) = table.names.iter().zip(&variables).find(|(_, id)| id.is_some_and(|id| !seen.insert(id))) {
         return Err(TRACE_FILE.at(name.span, format!("Two columns name `{}`.", name.text)));
     }
-    let ignored: Vec<&Name> = table.names.iter().zip(&variables).filter(|(_, id)| !id.is_some_and(|id| is_input(&id) || may_start(&id))).map(|it| it.0).collect();
+    let ignored: Vec<&Name> = table
+        .names
+        .iter()
+        .zip(&variables)
+        .filter(|(_, id)| !id.is_some_and(|id| is_input(&id) || may_start(&id)))
+        .map(|it| it.0)
+        .collect();
     if let Some(first) = ignored.first() {
-        let message = format!("These columns are not inputs, so they set nothing: {}.", listed(ignored.iter().map(|it| &it.text), 8));
+        let message = format!(
+            "These columns are not inputs, so they set nothing: {}.",
+            listed(ignored.iter().map(|it| &it.text), 8)
+        );
         context.diagnostics.push(IGNORED_COLUMN.at(first.span, message));
     }
 
     let declared = body.variable_ids().filter(is_input).map(|id| (id, body.variable(id).initial.unwrap_or(0)));
-    let mut stimulus = Stimulus { changes: vec![InputChange { scan: 1, values: declared.collect() }], ..Stimulus::default() };
+    let mut stimulus =
+        Stimulus { changes: vec![InputChange { scan: 1, values: declared.collect() }], ..Stimulus::default() };
     for row in &table.rows {
         let mut values = Vec::new();
         for (id, cell) in variables.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty()) {

@@ -17,7 +17,13 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 impl Lowering<'_> {
-    pub(super) fn run_body(&mut self, instance: Instance, index: usize, bindings: FxHashMap<String, Ref>, span: Span) -> Lower<()> {
+    pub(super) fn run_body(
+        &mut self,
+        instance: Instance,
+        index: usize,
+        bindings: FxHashMap<String, Ref>,
+        span: Span,
+    ) -> Lower<()> {
         let (id, base) = instance;
         let (unit, is_standard) = (self.units[id.0].unit, self.units[id.0].is_standard);
         let (body, name) = (body_of(unit, index), &unit.name.text);
@@ -35,18 +41,33 @@ impl Lowering<'_> {
         };
         let is_ladder = matches!(&body.code, BodyCode::Drawing(drawing) if drawing.language == Language::Ladder);
         let exit = self.result.body.new_label();
-        let frame = Frame { unit: Some(id), base: Some(base), body_index: index, bindings, is_ladder, exit: Some(exit), ..Frame::default() };
+        let frame = Frame {
+            unit: Some(id),
+            base: Some(base),
+            body_index: index,
+            bindings,
+            is_ladder,
+            exit: Some(exit),
+            ..Frame::default()
+        };
         let (statements, result) = self.apart(|this| this.within(frame, |this| this.inside(instance, index, body)));
         self.running.remove(&(id, index));
 
         let path = self.paths.get(&instance).map_or("", |path| path.trim_end_matches('.'));
         let title = match index.checked_sub(1).and_then(|at| unit.actions.iter().chain(&unit.transitions).nth(at)) {
             Some(named) if named.name.text.contains('#') => "Inline code".to_owned(),
-            Some(named) => format!("{} {}", if index > unit.actions.len() { "Transition" } else { "Action" }, named.name.text),
+            Some(named) => {
+                format!("{} {}", if index > unit.actions.len() { "Transition" } else { "Action" }, named.name.text)
+            }
             None if path.is_empty() || path == name => name.clone(),
             None => format!("{path} ({name})"),
         };
-        self.emit_block(Some(exit), if is_standard { BlockKind::Machinery } else { BlockKind::Unit }, title, statements);
+        self.emit_block(
+            Some(exit),
+            if is_standard { BlockKind::Machinery } else { BlockKind::Unit },
+            title,
+            statements,
+        );
         result
     }
 
@@ -64,11 +85,15 @@ impl Lowering<'_> {
         }
         let flattened = self.flattened(instance.0, index, body);
         if unit.kind == UnitKind::Function && !flattened.declarations.is_empty() {
-            return Err(UNSUPPORTED.at(flattened.declarations[0].name.span, "A function has no memory for an edge, a block or a feedback wire."));
+            return Err(UNSUPPORTED.at(
+                flattened.declarations[0].name.span,
+                "A function has no memory for an edge, a block or a feedback wire.",
+            ));
         }
         let result = index.checked_sub(unit.actions.len() + 1).map(|at| &unit.transitions[at].name);
         let result = result.filter(|name| !self.units[instance.0.0].declarations.contains_key(&name.key()));
-        let result = result.map(|name| Declaration::plain(name.clone(), Section::Local, TypeRef::Named(Name::new("BOOL", name.span))));
+        let result = result
+            .map(|name| Declaration::plain(name.clone(), Section::Local, TypeRef::Named(Name::new("BOOL", name.span))));
         let mut is_new = false;
         for declaration in flattened.declarations.iter().chain(&result) {
             let key = (instance, declaration.name.key());
@@ -81,7 +106,8 @@ impl Lowering<'_> {
             }
         }
         for (elapsed, running) in flattened.clocks.iter().filter(|_| is_new) {
-            let (elapsed, running) = (self.reference(elapsed, None)?.place.base, self.reference(running, None)?.place.base);
+            let (elapsed, running) =
+                (self.reference(elapsed, None)?.place.base, self.reference(running, None)?.place.base);
             self.result.body.clocks.push(Clock { elapsed, running });
         }
         self.origin = self.origin_at(body.span);
@@ -97,7 +123,8 @@ impl Lowering<'_> {
     fn start_call(&mut self, unit: &Unit) -> Lower<()> {
         let (start, result) = self.apart(|this| {
             for declaration in unit.variables.iter().filter(|it| it.section == Section::Temporary) {
-                let temporary = this.reference(&ast::Expr::name(&declaration.name.text, declaration.name.span), None)?;
+                let temporary =
+                    this.reference(&ast::Expr::name(&declaration.name.text, declaration.name.span), None)?;
                 if temporary.shape.holds_instance() {
                     return Err(UNSUPPORTED.at(declaration.name.span, "A block instance in VAR_TEMP is not supported."));
                 }
@@ -125,7 +152,8 @@ impl Lowering<'_> {
     fn flattened(&mut self, id: UnitId, index: usize, body: &Body) -> Rc<Flattened> {
         if !self.flattened.contains_key(&(id, index)) {
             let (unit, dialect, runtime) = (self.units[id.0].unit, self.project.dialect, self.environment.runtime);
-            let context = Context { unit, dialect, runtime, signatures: self, body_index: index, output: Flattened::default() };
+            let context =
+                Context { unit, dialect, runtime, signatures: self, body_index: index, output: Flattened::default() };
             let mut flattened = flatten(body, context);
             for diagnostic in std::mem::take(&mut flattened.diagnostics) {
                 if diagnostic.span.is_some() { self.report(diagnostic) } else { self.diagnostics.push(diagnostic) }
@@ -143,8 +171,12 @@ impl Lowering<'_> {
 
 fn count(statements: &[Stmt]) -> u32 {
     let size = |statement: &Stmt| match &statement.kind {
-        StmtKind::If { branches, otherwise } => 1 + branches.iter().map(|(_, body)| count(body)).sum::<u32>() + count(otherwise),
-        StmtKind::Case { arms, otherwise, .. } => 1 + arms.iter().map(|arm| count(&arm.body)).sum::<u32>() + count(otherwise),
+        StmtKind::If { branches, otherwise } => {
+            1 + branches.iter().map(|(_, body)| count(body)).sum::<u32>() + count(otherwise)
+        }
+        StmtKind::Case { arms, otherwise, .. } => {
+            1 + arms.iter().map(|arm| count(&arm.body)).sum::<u32>() + count(otherwise)
+        }
         StmtKind::For(counting) => 1 + count(&counting.body),
         StmtKind::While { body, .. } | StmtKind::Repeat { body, .. } => 1 + count(body),
         StmtKind::Let { .. } | StmtKind::Label(_) | StmtKind::Assert { .. } => 0,
@@ -158,7 +190,15 @@ impl Signatures for Lowering<'_> {
         let Some(id) = self.find_unit(type_name) else {
             let result = Function::named(&type_name.to_uppercase())?.result().map(|ty| ty.name().to_owned());
             let (inputs, outputs, in_outs) = Default::default();
-            return Some(Signature { name: type_name.into(), kind: UnitKind::Function, is_standard: true, inputs, outputs, in_outs, result });
+            return Some(Signature {
+                name: type_name.into(),
+                kind: UnitKind::Function,
+                is_standard: true,
+                inputs,
+                outputs,
+                in_outs,
+                result,
+            });
         };
         let unit = self.units[id.0].unit;
         let pins = |sections: &[Section]| {
@@ -182,6 +222,9 @@ impl Signatures for Lowering<'_> {
 
     fn type_name(&mut self, variable: &ast::Expr) -> Option<String> {
         let variable = self.peek(variable)?;
-        variable.scalar().map(|scalar| scalar.ty.name().into()).or(variable.shape.unit().map(|_| variable.shape.name.clone()))
+        variable
+            .scalar()
+            .map(|scalar| scalar.ty.name().into())
+            .or(variable.shape.unit().map(|_| variable.shape.name.clone()))
     }
 }

@@ -42,7 +42,8 @@ impl Lowering<'_> {
             Callee::Function(unit) => Some(*unit),
             _ => None,
         };
-        let is_control = |pin: &Name, name| pin.is(name) && !unit.is_some_and(|it| self.units[it.0].declarations.contains_key(name));
+        let is_control =
+            |pin: &Name, name| pin.is(name) && !unit.is_some_and(|it| self.units[it.0].declarations.contains_key(name));
         let (mut enable, mut report, mut arguments) = (None, None, Vec::new());
         for argument in &call.arguments {
             match argument {
@@ -90,16 +91,25 @@ impl Lowering<'_> {
             return Ok(Callee::OwnAction(index));
         }
         let variable = self.peek(callee);
-        let is_callable = |it: &Ref| matches!(it.shape.form, Form::Opaque(_) | Form::Record(_, Owner::Unit(_) | Owner::Foreign));
+        let is_callable =
+            |it: &Ref| matches!(it.shape.form, Form::Opaque(_) | Form::Record(_, Owner::Unit(_) | Owner::Foreign));
         if let Some(path) = callee.path().filter(|_| !variable.as_ref().is_some_and(is_callable)) {
             let name = Name::new(path, span);
             match (self.find_unit(&name.text), Function::named(&name.key())) {
-                (Some(unit), _) if self.units[unit.0].unit.kind == UnitKind::Function => return Ok(Callee::Function(unit)),
+                (Some(unit), _) if self.units[unit.0].unit.kind == UnitKind::Function => {
+                    return Ok(Callee::Function(unit));
+                }
                 (_, Some(function)) => return Ok(Callee::Standard(function, name)),
                 (Some(unit), _) if self.units[unit.0].unit.kind == UnitKind::FunctionBlock => {
-                    return Err(CALL.at(span, format!("`{}` is a function block. Declare an instance of it, and call that.", name.text)));
+                    return Err(CALL.at(
+                        span,
+                        format!("`{}` is a function block. Declare an instance of it, and call that.", name.text),
+                    ));
                 }
-                (None, _) if variable.is_none() && !matches!(&callee.kind, Syntax::Member(owner, _) if self.peek(owner).is_some()) => {
+                (None, _)
+                    if variable.is_none()
+                        && !matches!(&callee.kind, Syntax::Member(owner, _) if self.peek(owner).is_some()) =>
+                {
                     return Ok(Callee::Unknown(name));
                 }
                 _ => {}
@@ -110,26 +120,45 @@ impl Lowering<'_> {
             Form::Record(_, Owner::Unit(_)) => Ok(Callee::Body(instance, 0)),
             Form::Record(_, Owner::Foreign) => Ok(Callee::Foreign(instance)),
             Form::Opaque(_) if self.stubs.covers(&instance.shape.name) => Ok(Callee::Foreign(instance)),
-            _ => Err(TYPE.at(span, format!("This is {}, which cannot be called.", instance.modelled(span)?.shape.name))),
+            _ => {
+                Err(TYPE.at(span, format!("This is {}, which cannot be called.", instance.modelled(span)?.shape.name)))
+            }
         }
     }
 
-    fn invoke(&mut self, callee: Callee, arguments: &[&Argument], eno: Option<&Ref>, hint: Option<&Scalar>, span: Span) -> Lower<Returned> {
+    fn invoke(
+        &mut self,
+        callee: Callee,
+        arguments: &[&Argument],
+        eno: Option<&Ref>,
+        hint: Option<&Scalar>,
+        span: Span,
+    ) -> Lower<Returned> {
         match callee {
             Callee::Standard(_, name) if self.stubs.covers(&name.text) => self.unknown_function(&name, arguments, hint),
-            Callee::Standard(function, name) => self.standard_function(function, &name, arguments, hint, span).map(Returned::Value),
+            Callee::Standard(function, name) => {
+                self.standard_function(function, &name, arguments, hint, span).map(Returned::Value)
+            }
             Callee::Unknown(name) => self.unknown_function(&name, arguments, hint),
             Callee::Foreign(instance) => self.foreign_block(&instance, arguments).map(|()| Returned::Nothing),
-            Callee::Body(instance, body) => self.call_instance(instance, body, arguments, eno, span).map(|()| Returned::Nothing),
+            Callee::Body(instance, body) => {
+                self.call_instance(instance, body, arguments, eno, span).map(|()| Returned::Nothing)
+            }
             Callee::OwnAction(body) => {
-                let (Some(unit), Some(base)) = (self.frame.unit, self.frame.base) else { return Err(CALL.at(span, "An action cannot run here.")) };
+                let (Some(unit), Some(base)) = (self.frame.unit, self.frame.base) else {
+                    return Err(CALL.at(span, "An action cannot run here."));
+                };
                 let instance = Ref::to(self.unit_shape(unit)?, base);
-                self.pass_and_run(&instance, body, arguments, self.frame.bindings.clone(), span).map(|()| Returned::Nothing)
+                self.pass_and_run(&instance, body, arguments, self.frame.bindings.clone(), span)
+                    .map(|()| Returned::Nothing)
             }
             Callee::Function(unit) => {
                 let (shape, name) = (self.unit_shape(unit)?, self.units[unit.0].unit.name.clone());
                 if shape_has_state(&shape.form) {
-                    return Err(UNSUPPORTED.at(span, format!("The function `{}` holds a block instance, which is not supported.", name.text)));
+                    return Err(UNSUPPORTED.at(
+                        span,
+                        format!("The function `{}` holds a block instance, which is not supported.", name.text),
+                    ));
                 }
                 let traits = Traits { span: Some(span), ..Traits::new(Role::Internal, Storage::Temporary) };
                 let locals = self.allocate(&name.text, shape, traits)?;
@@ -141,12 +170,32 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn call_instance(&mut self, instance: Ref, body: usize, arguments: &[&Argument], eno: Option<&Ref>, span: Span) -> Lower<()> {
+    pub(super) fn call_instance(
+        &mut self,
+        instance: Ref,
+        body: usize,
+        arguments: &[&Argument],
+        eno: Option<&Ref>,
+        span: Span,
+    ) -> Lower<()> {
         let instance = self.pinned(instance);
-        self.pass_and_run(&instance, body, arguments, eno.map(|eno| ("ENO".into(), eno.clone())).into_iter().collect(), span)
+        self.pass_and_run(
+            &instance,
+            body,
+            arguments,
+            eno.map(|eno| ("ENO".into(), eno.clone())).into_iter().collect(),
+            span,
+        )
     }
 
-    fn pass_and_run(&mut self, instance: &Ref, body: usize, arguments: &[&Argument], mut bindings: FxHashMap<String, Ref>, span: Span) -> Lower<()> {
+    fn pass_and_run(
+        &mut self,
+        instance: &Ref,
+        body: usize,
+        arguments: &[&Argument],
+        mut bindings: FxHashMap<String, Ref>,
+        span: Span,
+    ) -> Lower<()> {
         let Some(id) = instance.shape.unit() else { return Ok(()) };
         let (unit, is_standard) = (self.units[id.0].unit, self.units[id.0].is_standard);
         let is_stub = self.stubs.covers(&unit.name.text);
@@ -155,10 +204,13 @@ impl Lowering<'_> {
         for argument in arguments {
             let (value, next) = (argument.expression(), by_position.next());
             let declaration = match argument {
-                Argument::In { pin: None, .. } => next.ok_or_else(|| CALL.at(value.span, format!("{} has no pin for this.", unit.name.text)))?,
+                Argument::In { pin: None, .. } => {
+                    next.ok_or_else(|| CALL.at(value.span, format!("{} has no pin for this.", unit.name.text)))?
+                }
                 Argument::In { pin: Some(pin), .. } | Argument::Out { pin, .. } => {
                     let key = pin.key();
-                    let found = self.units[id.0].declarations.get(if is_standard { standard_pin(&key) } else { &key }).copied();
+                    let found =
+                        self.units[id.0].declarations.get(if is_standard { standard_pin(&key) } else { &key }).copied();
                     found.ok_or_else(|| {
                         let hint = did_you_mean(&pin.text, unit.variables.iter().map(|it| &*it.name.text));
                         CALL.at(pin.span, format!("{} has no pin `{}`.", unit.name.text, pin.text)).maybe_hint(hint)
@@ -179,7 +231,11 @@ impl Lowering<'_> {
                         self.assign_from(&target.modelled(value.span)?, value, value.span)?;
                     }
                 }
-                _ => return Err(CALL.at(value.span, format!("`{}` is not that kind of pin of {}.", pin.text, unit.name.text))),
+                _ => {
+                    return Err(
+                        CALL.at(value.span, format!("`{}` is not that kind of pin of {}.", pin.text, unit.name.text))
+                    );
+                }
             }
         }
         if is_stub {
@@ -194,12 +250,20 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn in_out(&mut self, unit: UnitId, declaration: &crate::syntax::project::Declaration, value: &ast::Expr) -> Lower<Ref> {
+    fn in_out(
+        &mut self,
+        unit: UnitId,
+        declaration: &crate::syntax::project::Declaration,
+        value: &ast::Expr,
+    ) -> Lower<Ref> {
         let scope = super::Frame { unit: Some(unit), ..super::Frame::default() };
         let shape = self.within(scope, |this| this.shape(&declaration.data_type))?;
         let variable = self.reference(value, shape.scalar().map(|scalar| scalar.ty))?;
         if variable.bit.is_some() || !variable.shape.is_same(&shape) {
-            return Err(TYPE.at(value.span, format!("The in-out `{}` needs a variable of type {}.", declaration.name.text, shape.name)));
+            return Err(TYPE.at(
+                value.span,
+                format!("The in-out `{}` needs a variable of type {}.", declaration.name.text, shape.name),
+            ));
         }
         let variable = self.pinned(variable);
         self.check_bounds(&variable);
@@ -214,7 +278,14 @@ impl Lowering<'_> {
     }
 
     /// Runs the body of the instance that the indices choose.
-    fn run_any_of(&mut self, unit: UnitId, instance: &Ref, body: usize, bindings: FxHashMap<String, Ref>, span: Span) -> Lower<()> {
+    fn run_any_of(
+        &mut self,
+        unit: UnitId,
+        instance: &Ref,
+        body: usize,
+        bindings: FxHashMap<String, Ref>,
+        span: Span,
+    ) -> Lower<()> {
         if instance.place.indices.is_empty() {
             return self.run_body((unit, instance.place.base), body, bindings, span);
         }
@@ -230,7 +301,9 @@ impl Lowering<'_> {
             };
             let (statements, result) = self.apart(|this| this.run_body((unit, base), body, bindings.clone(), span));
             result?;
-            branches.extend(instance.place.indices.iter().map(is_at).reduce(Expr::and).map(|is_chosen| (is_chosen, statements)));
+            branches.extend(
+                instance.place.indices.iter().map(is_at).reduce(Expr::and).map(|is_chosen| (is_chosen, statements)),
+            );
         }
         self.emit(StatementKind::If { branches, otherwise: Vec::new() });
         Ok(())

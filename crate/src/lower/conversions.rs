@@ -8,7 +8,8 @@ use crate::source::codes::lowering::TYPE;
 
 /// Folds a constant, and leaves out a check that cannot fail.
 pub fn converted(value: Expr, ty: Type, conversion: Conversion) -> Expr {
-    let is_widening = !value.ty.is_real() && !ty.is_real() && ty.fits(value.ty.range().0) && ty.fits(value.ty.range().1);
+    let is_widening =
+        !value.ty.is_real() && !ty.is_real() && ty.fits(value.ty.range().0) && ty.fits(value.ty.range().1);
     folded(value.convert(ty, if is_widening || ty.is_real() { Conversion::Wrap } else { conversion }))
 }
 
@@ -26,12 +27,21 @@ impl Lowering<'_> {
         let from = value.ty();
         // In a ladder, a time that meets an integer counts scans.
         if self.frame.is_ladder && from.is_integer() && ty == Type::Time {
-            return Ok(folded(converted(value.expr, ty, Conversion::Checked).binary(BinaryOp::Multiply, Expr::time(self.task_period))));
+            return Ok(folded(
+                converted(value.expr, ty, Conversion::Checked).binary(BinaryOp::Multiply, Expr::time(self.task_period)),
+            ));
         }
         if self.frame.is_ladder && from == Type::Time && ty.is_integer() {
-            return Ok(converted(value.expr.binary(BinaryOp::Divide, Expr::time(self.task_period)), ty, Conversion::Checked));
+            return Ok(converted(
+                value.expr.binary(BinaryOp::Divide, Expr::time(self.task_period)),
+                ty,
+                Conversion::Checked,
+            ));
         }
-        if from == ty || (from.is_integer() && ty.is_integer()) || (ty.is_real() && (from.is_integer() || from.is_real())) {
+        if from == ty
+            || (from.is_integer() && ty.is_integer())
+            || (ty.is_real() && (from.is_integer() || from.is_real()))
+        {
             return Ok(converted(value.expr, ty, Conversion::Checked));
         }
         let error = TYPE.at(span, format!("This is {}, where {} is needed.", from.name(), ty.name()));
@@ -51,7 +61,11 @@ impl Lowering<'_> {
             let op = if from == Type::Time { BinaryOp::Divide } else { BinaryOp::Multiply };
             let medium = if from.is_real() || ty.is_real() { Type::Lreal } else { Type::Time };
             let unit = converted(Expr::time(unit), medium, Conversion::Wrap);
-            return Ok(converted(folded(converted(value, medium, Conversion::Checked).binary(op, unit)), ty, Conversion::Checked));
+            return Ok(converted(
+                folded(converted(value, medium, Conversion::Checked).binary(op, unit)),
+                ty,
+                Conversion::Checked,
+            ));
         }
         if from.is_real() && ty.is_integer() && !ty.is_signed() {
             let value = self.shared(value, span)?;

@@ -60,7 +60,9 @@ impl Function {
             "MUX" => Self::Multiplex,
             "LIMIT" => Self::Limit,
             "TRUNC" => Self::Truncate(None),
-            _ if let Some((_, to)) = key.split_once("TRUNC_") => Self::Truncate(Some(Type::named(to).filter(|it| it.is_integer())?)),
+            _ if let Some((_, to)) = key.split_once("TRUNC_") => {
+                Self::Truncate(Some(Type::named(to).filter(|it| it.is_integer())?))
+            }
             _ => match key.split_once("TO_")? {
                 ("" | "ANY_", to) => Self::Convert(None, Type::named(to)?),
                 (from, to) => Self::Convert(Some(Type::named(from.strip_suffix('_')?)?), Type::named(to)?),
@@ -71,7 +73,9 @@ impl Function {
     /// Its pins, and the number of the first of any further pins `INn`.
     fn pins(self) -> (&'static [&'static str], Option<usize>) {
         match self {
-            Self::Operator(Op::Subtract | Op::Divide | Op::Modulo | Op::Power | Op::NotEqual) => (&["IN1", "IN2"], None),
+            Self::Operator(Op::Subtract | Op::Divide | Op::Modulo | Op::Power | Op::NotEqual) => {
+                (&["IN1", "IN2"], None)
+            }
             Self::Operator(_) | Self::Extreme(_) => (&["IN1", "IN2"], Some(3)),
             Self::Shift(_) => (&["IN", "N"], None),
             Self::Select => (&["G", "IN0", "IN1"], None),
@@ -94,7 +98,16 @@ impl Function {
     fn bind<'a>(self, name: &Name, arguments: &[&'a Argument], span: Span) -> Lower<Vec<&'a ast::Expr>> {
         let ((pins, further), mut slots) = (self.pins(), std::collections::BTreeMap::new());
         for (position, argument) in arguments.iter().enumerate() {
-            let numbered = |pin: &Name| Some(pin.key().strip_prefix("IN")?.parse::<usize>().ok()?.checked_sub(further?)?.saturating_add(pins.len()));
+            let numbered = |pin: &Name| {
+                Some(
+                    pin.key()
+                        .strip_prefix("IN")?
+                        .parse::<usize>()
+                        .ok()?
+                        .checked_sub(further?)?
+                        .saturating_add(pins.len()),
+                )
+            };
             let slot = match argument {
                 Argument::In { pin: None, .. } => Some(position).filter(|&at| at < pins.len() || further.is_some()),
                 Argument::In { pin: Some(pin), .. } if pins.len() == 1 && pin.is("IN1") => Some(0),
@@ -109,7 +122,10 @@ impl Function {
         // A spare pin of an extensible operator may be left unwired.
         let may_skip = further.is_some() && self != Self::Multiplex && slots.len() >= pins.len();
         match (0..pins.len().max(slots.len())).find(|slot| !may_skip && !slots.contains_key(slot)) {
-            Some(slot) => Err(CALL.at(span, format!("{} needs a value for {}.", name.text, pins.get(slot).unwrap_or(&"each pin")))),
+            Some(slot) => {
+                Err(CALL
+                    .at(span, format!("{} needs a value for {}.", name.text, pins.get(slot).unwrap_or(&"each pin"))))
+            }
             None => Ok(slots.into_values().collect()),
         }
     }
@@ -134,7 +150,11 @@ impl Lowering<'_> {
                 let values = self.passed(&operands, hint)?;
                 self.fold(op, values, span)?.stored()
             }
-            Function::Extreme(op) => self.alike(&operands, hint, span)?.into_iter().reduce(|a, b| a.binary(op, b)).ok_or_else(|| unfit(Type::Bool))?,
+            Function::Extreme(op) => self
+                .alike(&operands, hint, span)?
+                .into_iter()
+                .reduce(|a, b| a.binary(op, b))
+                .ok_or_else(|| unfit(Type::Bool))?,
             Function::Limit => {
                 let values = self.alike(&operands, hint, span)?;
                 values[1].clone().binary(BinaryOp::Max, values[0].clone()).binary(BinaryOp::Min, values[2].clone())
@@ -155,16 +175,24 @@ impl Lowering<'_> {
                 match (op, value.ty()) {
                     (UnaryOp::Not, _) => self.unary(ast::UnaryOp::Not, value, span)?.expr,
                     (_, Type::Bool) | (UnaryOp::Sqrt, Type::Time) => return Err(unfit(value.ty())),
-                    (UnaryOp::Sqrt, ty) if ty.is_integer() => {
-                        converted(value.stored(), hint.map(|it| it.ty).filter(|it| it.is_real()).unwrap_or(Type::Lreal), Conversion::Wrap).unary(op)
-                    }
+                    (UnaryOp::Sqrt, ty) if ty.is_integer() => converted(
+                        value.stored(),
+                        hint.map(|it| it.ty).filter(|it| it.is_real()).unwrap_or(Type::Lreal),
+                        Conversion::Wrap,
+                    )
+                    .unary(op),
                     _ => value.stored().unary(op),
                 }
             }
             Function::Truncate(ty) => {
                 let value = self.value(operands[0], None)?;
-                let ty = ty.or(hint.map(|it| it.ty).filter(|it| it.is_integer() && it.width() > 32)).unwrap_or(Type::Dint);
-                if value.ty().is_real() { value.expr.convert(ty, Conversion::Truncate) } else { return Err(unfit(value.ty())) }
+                let ty =
+                    ty.or(hint.map(|it| it.ty).filter(|it| it.is_integer() && it.width() > 32)).unwrap_or(Type::Dint);
+                if value.ty().is_real() {
+                    value.expr.convert(ty, Conversion::Truncate)
+                } else {
+                    return Err(unfit(value.ty()));
+                }
             }
             Function::Convert(from, to) => {
                 let value = match from {
@@ -184,7 +212,10 @@ impl Lowering<'_> {
     /// Converted to the type that holds them all.
     fn alike(&mut self, operands: &[&ast::Expr], hint: Option<&Scalar>, span: Span) -> Lower<Vec<Expr>> {
         let values = self.passed(operands, hint)?;
-        let ty = values.iter().map(Value::ty).try_fold(values[0].ty(), |a, b| common(a, b).ok_or_else(|| mismatch(a, b, span)))?;
+        let ty = values
+            .iter()
+            .map(Value::ty)
+            .try_fold(values[0].ty(), |a, b| common(a, b).ok_or_else(|| mismatch(a, b, span)))?;
         Ok(values.into_iter().map(|value| converted(value.expr, ty, Conversion::Wrap)).collect())
     }
 
@@ -194,12 +225,22 @@ impl Lowering<'_> {
         for value in values.iter_mut().take(operands.len() - 1).skip(1) {
             value.expr = self.shared(value.expr.clone(), span)?;
         }
-        let tests = values.windows(2).map(|pair| self.combine(op, pair[0].clone(), pair[1].clone(), span)).collect::<Lower<_>>()?;
+        let tests = values
+            .windows(2)
+            .map(|pair| self.combine(op, pair[0].clone(), pair[1].clone(), span))
+            .collect::<Lower<_>>()?;
         Ok(self.fold(Op::And, tests, span)?.expr)
     }
 
-    fn choice(&mut self, function: Function, operands: &[&ast::Expr], hint: Option<&Scalar>, span: Span) -> Lower<Expr> {
-        let selector = self.value_as(operands[0], &Scalar::of(if function == Function::Select { Type::Bool } else { Type::Lint }))?;
+    fn choice(
+        &mut self,
+        function: Function,
+        operands: &[&ast::Expr],
+        hint: Option<&Scalar>,
+        span: Span,
+    ) -> Lower<Expr> {
+        let selector = self
+            .value_as(operands[0], &Scalar::of(if function == Function::Select { Type::Bool } else { Type::Lint }))?;
         let (effects, values) = self.apart(|this| this.alike(&operands[1..], hint, span));
         let (selector, mut values) = (if effects.is_empty() { selector } else { self.snapshot(selector) }, values?);
         self.output.extend(effects);
@@ -208,7 +249,10 @@ impl Lowering<'_> {
         }
         let selector = self.shared(selector, span)?;
         let last = values.pop_if(|_| self.project.dialect == Dialect::Codesys);
-        self.assume("function", format!("MUX gives {} when K is out of range.", if last.is_some() { "its last input" } else { "zero" }));
+        self.assume(
+            "function",
+            format!("MUX gives {} when K is out of range.", if last.is_some() { "its last input" } else { "zero" }),
+        );
         let otherwise = last.unwrap_or(Expr::constant(values[0].ty, 0));
         let is_chosen = |at: usize| selector.clone().compare(CompareOp::Equal, Expr::constant(Type::Lint, at as Bits));
         Ok(values.into_iter().enumerate().rev().fold(otherwise, |rest, (at, value)| is_chosen(at).select(value, rest)))

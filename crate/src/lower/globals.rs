@@ -64,12 +64,19 @@ impl<'p> Globals<'p> {
 fn normal_address(address: &Name) -> String {
     let key = address.key();
     let (letters, numbers) = key.split_at(key.find(|it: char| it.is_ascii_digit()).unwrap_or(key.len()));
-    let numbers: Vec<_> = numbers.split('.').map(|it| it.parse().map_or(it.to_owned(), |it: u64| it.to_string())).collect();
+    let numbers: Vec<_> =
+        numbers.split('.').map(|it| it.parse().map_or(it.to_owned(), |it: u64| it.to_string())).collect();
     format!("{letters}{}{}", if letters.len() == 2 { "X" } else { "" }, numbers.join("."))
 }
 
 fn located(address: &str, traits: Traits) -> Traits {
-    let role = if address.starts_with("%Q") { Role::Output } else if traits.role == Role::Member { Role::Plain } else { traits.role };
+    let role = if address.starts_with("%Q") {
+        Role::Output
+    } else if traits.role == Role::Member {
+        Role::Plain
+    } else {
+        traits.role
+    };
     Traits { role, input: address.starts_with("%I").then_some(InputReason::Located).or(traits.input), ..traits }
 }
 
@@ -93,12 +100,16 @@ impl Lowering<'_> {
         let &(list, declaration) = self.globals.declared.get(key)?;
         let name = &declaration.name;
         if let Some(known) = self.globals.allocated.get(key) {
-            return Some(known.clone().ok_or_else(|| RECURSION.at(name.span, format!("`{}` is defined by itself.", name.text))));
+            return Some(
+                known.clone().ok_or_else(|| RECURSION.at(name.span, format!("`{}` is defined by itself.", name.text))),
+            );
         }
         let is_qualified = self.project.dialect == Dialect::Codesys || self.globals.by_name[&name.key()].len() > 1;
-        let path = list.filter(|_| is_qualified).map_or_else(|| name.text.clone(), |list| format!("{list}.{}", name.text));
+        let path =
+            list.filter(|_| is_qualified).map_or_else(|| name.text.clone(), |list| format!("{list}.{}", name.text));
         self.globals.allocated.insert(key.into(), None);
-        let declare = |this: &mut Self| this.declare_variable(&path, declaration, Traits::declared(Role::Plain, declaration));
+        let declare =
+            |this: &mut Self| this.declare_variable(&path, declaration, Traits::declared(Role::Plain, declaration));
         let variable = self.deeper(name.span, |this| this.within(Frame::default(), declare));
         self.globals.allocated.remove(key);
         self.globals.allocated.extend(variable.iter().map(|variable| (key.into(), Some(variable.clone()))));
@@ -110,7 +121,10 @@ impl Lowering<'_> {
         if let Some(Some(known)) = self.globals.allocated.get(&name.key()) {
             return Ok(known.clone());
         }
-        let text = format!("`{}` is not in the file. It is taken to be a global {} that starts at zero.", name.text, shape.name);
+        let text = format!(
+            "`{}` is not in the file. It is taken to be a global {} that starts at zero.",
+            name.text, shape.name
+        );
         self.report(MISSING_GLOBAL.at(name.span, &text).hint("Export the whole project to have its real declaration."));
         self.assume("global", text.replace('`', ""));
         let variable = self.allocate(&name.text, shape, Traits { is_constant: false, ..traits })?;
@@ -131,12 +145,16 @@ impl Lowering<'_> {
         };
         let sharing = format!("`{name}` and `{first_name}` are both at {address}");
         if !first.shape.is_same(&shape) {
-            return Err(UNSUPPORTED.at(written.span, format!("{sharing} with different types, which is not supported.")));
+            return Err(
+                UNSUPPORTED.at(written.span, format!("{sharing} with different types, which is not supported."))
+            );
         }
         if !name.rsplit('.').next().zip(first_name.rsplit('.').next()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)) {
             self.report(SHARED_ADDRESS.at(written.span, format!("{sharing}, so they are one variable.")));
         }
-        for (at, initial) in (first.place.base.index()..).zip(shape.initial.iter()).filter(|(_, initial)| initial.is_some()) {
+        for (at, initial) in
+            (first.place.base.index()..).zip(shape.initial.iter()).filter(|(_, initial)| initial.is_some())
+        {
             self.result.body.variables[at].initial = *initial;
             self.facts[at].may_be_input &= self.result.body.variables[at].ty == Type::Bool;
         }
@@ -159,7 +177,8 @@ impl Lowering<'_> {
         }
         let sizes = [("X", Type::Bool), ("B", Type::Byte), ("W", Type::Word), ("D", Type::Dword), ("L", Type::Lword)];
         let size = sizes.into_iter().find(|(letter, _)| address.get(2..3) == Some(letter) && !address.contains('*'));
-        let (_, ty) = size.ok_or_else(|| UNKNOWN_NAME.at(written.span, format!("`{}` names no address.", written.text)))?;
+        let (_, ty) =
+            size.ok_or_else(|| UNKNOWN_NAME.at(written.span, format!("`{}` names no address.", written.text)))?;
         let traits = Traits { span: Some(written.span), ..Traits::new(Role::Plain, Storage::State) };
         let variable = self.allocate(&address, self.types.elementary(ty), located(&address, traits))?;
         self.claim(address.clone(), &address, &variable);

@@ -13,11 +13,15 @@ impl Lowering<'_> {
         let (statements, value) = self.apart(|this| this.value_as(expression, scalar));
         // CODESYS takes constants from libraries that it does not export.
         let is_wrong = |code| code == &TYPE || (code == &UNKNOWN_NAME && self.project.dialect != Dialect::Codesys);
-        let value = value.map_err(|error| if is_wrong(error.code) { INITIAL_VALUE.at(expression.span, error.message) } else { error })?;
+        let value = value.map_err(|error| {
+            if is_wrong(error.code) { INITIAL_VALUE.at(expression.span, error.message) } else { error }
+        })?;
         let is_in_range = |bits| scalar.range.is_none_or(|(low, high)| (low..=high).contains(&scalar.ty.integer(bits)));
         match value.evaluate().filter(|_| statements.is_empty()) {
             Some(Computed { bits, trouble: None }) if is_in_range(bits) => Ok(bits),
-            Some(_) => Err(INITIAL_VALUE.at(expression.span, format!("This value does not fit in its {}.", scalar.ty.name()))),
+            Some(_) => {
+                Err(INITIAL_VALUE.at(expression.span, format!("This value does not fit in its {}.", scalar.ty.name())))
+            }
             None => Err(INITIAL_VALUE.at(expression.span, "This must be a constant.")),
         }
     }
@@ -54,15 +58,21 @@ impl Lowering<'_> {
                 }
                 let mut slots = values.chunks_mut(element.initial.len());
                 for item in items.iter().flat_map(|(count, item)| (0..*count).map(move |_| item)) {
-                    let slot = slots.next().ok_or_else(|| INITIAL_VALUE.at(span, "There are more values than elements."))?;
+                    let slot =
+                        slots.next().ok_or_else(|| INITIAL_VALUE.at(span, "There are more values than elements."))?;
                     item.iter().try_for_each(|item| self.fill(element, item, slot))?;
                 }
             }
             (Form::Record(members, _), Initializer::Struct(items, _)) => {
                 for (name, item) in items {
-                    let missing = || INITIAL_VALUE.at(name.span, format!("{} has no member `{}` to set.", shape.name, name.text));
+                    let missing =
+                        || INITIAL_VALUE.at(name.span, format!("{} has no member `{}` to set.", shape.name, name.text));
                     let member = members.get(&name.key()).ok_or_else(missing)?;
-                    self.fill(&member.shape, item, &mut values[member.offset as usize..][..member.shape.initial.len()])?;
+                    self.fill(
+                        &member.shape,
+                        item,
+                        &mut values[member.offset as usize..][..member.shape.initial.len()],
+                    )?;
                 }
             }
             _ => return Err(INITIAL_VALUE.at(span, format!("This is not an initial value for {}.", shape.name))),

@@ -25,7 +25,10 @@ impl Lowering<'_> {
         };
         self.result.body.walk(&mut |statement| {
             statement.target().into_iter().for_each(|place| mark(&mut writes, &mut written, place));
-            statement.expressions().into_iter().for_each(|it| it.reads(&mut |place| mark(&mut reads, &mut read, place)));
+            statement
+                .expressions()
+                .into_iter()
+                .for_each(|it| it.reads(&mut |place| mark(&mut reads, &mut read, place)));
         });
         self.result.body.clocks.iter().for_each(|clock| written[clock.elapsed.index()] = true);
         self.result.written = written;
@@ -37,7 +40,10 @@ impl Lowering<'_> {
         results.extend(environment.parameters.iter().map(|parameter| self.add_parameter(parameter)));
         for listed in &environment.inputs {
             let variables = self.settable(listed);
-            results.push(variables.map(|all| all.into_iter().for_each(|it| self.facts[it.index()].input = Some(InputReason::Listed))));
+            results
+                .push(variables.map(|all| {
+                    all.into_iter().for_each(|it| self.facts[it.index()].input = Some(InputReason::Listed))
+                }));
         }
         self.diagnostics.extend(results.into_iter().filter_map(Result::err));
 
@@ -47,14 +53,20 @@ impl Lowering<'_> {
             if is_read || facts.input.is_some() {
                 self.note_read(variable);
             }
-            let is_kept = facts.is_retained && !facts.is_constant && self.result.body.variable(variable).storage == Storage::State;
+            let is_kept = facts.is_retained
+                && !facts.is_constant
+                && self.result.body.variable(variable).storage == Storage::State;
             has_retained |= is_kept;
             if is_kept && environment.warm_restart {
                 self.start_anywhere(variable);
             }
         }
         if has_retained {
-            let how = if environment.warm_restart { "A warm start: RETAIN variables start at any value." } else { "A cold start: RETAIN variables start at their initial values." };
+            let how = if environment.warm_restart {
+                "A warm start: RETAIN variables start at any value."
+            } else {
+                "A cold start: RETAIN variables start at their initial values."
+            };
             self.assume("restart", how);
         }
     }
@@ -63,7 +75,9 @@ impl Lowering<'_> {
     pub(super) fn note_read(&mut self, variable: VarId) {
         let facts = self.facts[variable.index()];
         let inferred = (facts.may_be_input && !self.result.is_written(variable)).then_some(InputReason::NeverWritten);
-        if let Some(reason) = facts.input.or(inferred).filter(|_| self.result.body.variable(variable).storage != Storage::Input) {
+        if let Some(reason) =
+            facts.input.or(inferred).filter(|_| self.result.body.variable(variable).storage != Storage::Input)
+        {
             self.result.body.variables[variable.index()].storage = Storage::Input;
             self.result.inputs.push((variable, reason));
             self.keep_to_its_type(variable);
@@ -91,14 +105,24 @@ impl Lowering<'_> {
     /// The variables that the property file names, no longer free unless it says so.
     fn settable(&mut self, name: &ast::Expr) -> Lower<Vec<VarId>> {
         let whole = self.reference(name, None)?.modelled(name.span)?;
-        if whole.is_constant || whole.is_read_only || whole.bit.is_some() || !whole.place.indices.is_empty() || whole.shape.holds_instance() {
-            return Err(ENVIRONMENT.at(name.span, "This must be a whole variable that is not a constant, a step or a block's own."));
+        if whole.is_constant
+            || whole.is_read_only
+            || whole.bit.is_some()
+            || !whole.place.indices.is_empty()
+            || whole.shape.holds_instance()
+        {
+            return Err(ENVIRONMENT
+                .at(name.span, "This must be a whole variable that is not a constant, a step or a block's own."));
         }
         let variables: Vec<_> = (0..whole.shape.size()).map(|offset| VarId(whole.place.base.0 + offset)).collect();
         for variable in &variables {
             let facts = &mut self.facts[variable.index()];
-            if std::mem::replace(&mut facts.is_listed, true) || self.result.body.variable(*variable).storage == Storage::Temporary {
-                return Err(ENVIRONMENT.at(name.span, "This is temporary, or is already an input, a parameter or fixed."));
+            if std::mem::replace(&mut facts.is_listed, true)
+                || self.result.body.variable(*variable).storage == Storage::Temporary
+            {
+                return Err(
+                    ENVIRONMENT.at(name.span, "This is temporary, or is already an input, a parameter or fixed.")
+                );
             }
             (facts.input, facts.may_be_input, facts.is_retained) = (None, false, false);
         }
@@ -115,14 +139,19 @@ impl Lowering<'_> {
             if value.ty.is_real() {
                 let infinity = Expr::constant(value.ty, value.ty.round(f64::INFINITY));
                 let is_finite = value.unary(UnaryOp::Abs).compare(CompareOp::Less, infinity);
-                self.result.body.assumptions.push(Statement { kind: StatementKind::Assume(is_finite), origin: OriginId(0) });
+                self.result
+                    .body
+                    .assumptions
+                    .push(Statement { kind: StatementKind::Assume(is_finite), origin: OriginId(0) });
             }
         }
         Ok(())
     }
 
     fn fix(&mut self, name: &ast::Expr, value: &ast::Expr) -> Lower<()> {
-        let [variable] = self.settable(name)?[..] else { return Err(ENVIRONMENT.at(name.span, "Fix one element or member at a time.")) };
+        let [variable] = self.settable(name)?[..] else {
+            return Err(ENVIRONMENT.at(name.span, "Fix one element or member at a time."));
+        };
         let Variable { ty, enumeration, .. } = self.result.body.variable(variable).clone();
         let bits = self.constant(value, &Scalar { ty, enumeration, range: self.facts[variable.index()].range })?;
         self.result.body.variables[variable.index()].initial = Some(bits);

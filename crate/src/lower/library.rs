@@ -23,17 +23,22 @@ pub fn standard_pin(key: &str) -> &str {
 
 /// Each is parsed when it is first needed.
 fn standard_block(key: &str, runtime: Runtime, dialect: Dialect) -> Option<&'static Unit> {
-    static PARSED: [[[OnceLock<Option<Unit>>; 2]; 8]; 10] = [const { [const { [const { OnceLock::new() }; 2] }; 8] }; 10];
+    static PARSED: [[[OnceLock<Option<Unit>>; 2]; 8]; 10] =
+        [const { [const { [const { OnceLock::new() }; 2] }; 8] }; 10];
     let typed = key.split_once('_').filter(|(name, _)| name.starts_with("CT"));
     let index = BLOCKS.iter().position(|&name| name == typed.map_or(key, |(name, _)| name))?;
     let (ty, variant) = match typed {
-        Some((_, suffix)) => COUNTER_TYPES.into_iter().zip(0..).find(|(ty, _)| ty.name() == suffix && *ty != Type::Word)?,
+        Some((_, suffix)) => {
+            COUNTER_TYPES.into_iter().zip(0..).find(|(ty, _)| ty.name() == suffix && *ty != Type::Word)?
+        }
         None if dialect == Dialect::Codesys => (Type::Word, 1),
         None => (Type::Int, 7),
     };
     let parse = || {
         let template = SOURCE.split_inclusive("END_FUNCTION_BLOCK").nth(index)?;
-        let choose = |(at, part): (usize, &'static str)| if at % 2 == 0 { Some(part) } else { part.split('|').nth(runtime as usize) };
+        let choose = |(at, part): (usize, &'static str)| {
+            if at % 2 == 0 { Some(part) } else { part.split('|').nth(runtime as usize) }
+        };
         let code: String = template.split(['{', '}']).enumerate().filter_map(choose).collect();
         let code = code.replace("$SUFFIX", &key[BLOCKS[index].len()..]).replace("$TYPE", ty.name());
         let code = code.replace("$LEAST", &ty.range().0.to_string()).replace("$MOST", &ty.range().1.to_string());
@@ -51,9 +56,11 @@ pub fn body_of(unit: &Unit, index: usize) -> &Body {
 pub fn steps_of(body: &Body) -> Vec<&Step> {
     match &body.code {
         BodyCode::Chart(chart) => chart.steps.iter().collect(),
-        BodyCode::Drawing(drawing) => {
-            drawing.elements.iter().filter_map(|it| if let Kind::Step(step) = &it.kind { Some(&**step) } else { None }).collect()
-        }
+        BodyCode::Drawing(drawing) => drawing
+            .elements
+            .iter()
+            .filter_map(|it| if let Kind::Step(step) = &it.kind { Some(&**step) } else { None })
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -61,7 +68,8 @@ pub fn steps_of(body: &Body) -> Vec<&Step> {
 impl<'p> Lowering<'p> {
     pub(super) fn register(&mut self, unit: &'p Unit, is_standard: bool) -> UnitId {
         let declarations = unit.variables.iter().map(|declaration| (declaration.name.key(), declaration)).collect();
-        let bodies: FxHashMap<_, _> = unit.actions.iter().chain(&unit.transitions).map(|it| it.name.key()).zip(1..).collect();
+        let bodies: FxHashMap<_, _> =
+            unit.actions.iter().chain(&unit.transitions).map(|it| it.name.key()).zip(1..).collect();
         let mut steps = FxHashMap::default();
         for index in 0..=unit.actions.len() {
             for step in steps_of(body_of(unit, index)) {
@@ -70,7 +78,14 @@ impl<'p> Lowering<'p> {
                 steps.insert(generated.clone(), generated);
             }
         }
-        self.units.push(UnitEntry { unit, name: unit.name.text.as_str().into(), is_standard, declarations, bodies, steps });
+        self.units.push(UnitEntry {
+            unit,
+            name: unit.name.text.as_str().into(),
+            is_standard,
+            declarations,
+            bodies,
+            steps,
+        });
         self.unit_ids.insert(unit.name.key(), UnitId(self.units.len() - 1));
         UnitId(self.units.len() - 1)
     }

@@ -80,17 +80,26 @@ impl Lowering<'_> {
     pub(super) fn for_loop(&mut self, For { counter, from, to, by, body }: &For) -> Lower<()> {
         let span = counter.span;
         let variable = self.reference(counter, Some(Type::Dint))?.modelled(span)?;
-        let scalar = variable.scalar().filter(|it| it.ty.is_integer()).ok_or_else(|| TYPE.at(span, "A FOR counts with an integer."))?;
+        let scalar = variable
+            .scalar()
+            .filter(|it| it.ty.is_integer())
+            .ok_or_else(|| TYPE.at(span, "A FOR counts with an integer."))?;
         self.assign_from(&variable, from, span)?;
         let one = ast::Expr::new(ast::ExprKind::Literal(Literal::Integer(1)), span);
         let by = by.as_ref().unwrap_or(&one);
         let step = self.constant_integer(by).ok();
-        let has_constant_bounds = step.is_some() && [from, to].into_iter().all(|bound| self.constant_integer(bound).is_ok());
+        let has_constant_bounds =
+            step.is_some() && [from, to].into_iter().all(|bound| self.constant_integer(bound).is_ok());
         let condition = |this: &mut Self| {
-            let [rising, falling] = [Op::LessOrEqual, Op::GreaterOrEqual].map(|op| counter.clone().binary(op, to.clone()));
+            let [rising, falling] =
+                [Op::LessOrEqual, Op::GreaterOrEqual].map(|op| counter.clone().binary(op, to.clone()));
             let Some(step) = step else {
                 let zero = ast::Expr::new(ast::ExprKind::Literal(Literal::Integer(0)), span);
-                return this.condition(&ast::Expr::call("SEL", span, [by.clone().binary(Op::Less, zero), rising, falling]));
+                return this.condition(&ast::Expr::call(
+                    "SEL",
+                    span,
+                    [by.clone().binary(Op::Less, zero), rising, falling],
+                ));
             };
             this.condition(if step < 0 { &falling } else { &rising })
         };
@@ -104,7 +113,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn leave_loop(&mut self, for_good: bool, span: Span) -> Lower<()> {
-        let open = self.frame.loops.last_mut().ok_or_else(|| SYNTAX.at(span, "EXIT and CONTINUE belong inside a loop."))?;
+        let open =
+            self.frame.loops.last_mut().ok_or_else(|| SYNTAX.at(span, "EXIT and CONTINUE belong inside a loop."))?;
         let label = if for_good { open.exit } else { *open.next.get_or_insert_with(|| self.result.body.new_label()) };
         self.emit(StatementKind::Leave(label));
         Ok(())
@@ -112,18 +122,21 @@ impl Lowering<'_> {
 
     /// The outermost statements of a body, among which labels may stand.
     pub(super) fn labelled(&mut self, statements: &[Stmt]) {
-        let label = |statement: &Stmt| if let StmtKind::Label(name) = &statement.kind { Some(name.clone()) } else { None };
+        let label =
+            |statement: &Stmt| if let StmtKind::Label(name) = &statement.kind { Some(name.clone()) } else { None };
         let names: Vec<Name> = statements.iter().filter_map(label).collect();
         if names.is_empty() {
             return self.statements(statements);
         }
         let mut sections = FxHashMap::default();
-        for (name, _) in names.iter().zip(1..).filter(|(name, section)| sections.insert(name.key(), *section).is_some()) {
+        for (name, _) in names.iter().zip(1..).filter(|(name, section)| sections.insert(name.key(), *section).is_some())
+        {
             self.report(DUPLICATE.at(name.span, format!("Two labels are named `{}`.", name.text)));
         }
         let (target, pass_end) = (self.temporary("jump_to", Type::Udint), self.result.body.new_label());
         let is_due = |section| Expr::read(Type::Udint, target).compare(CompareOp::LessOrEqual, section_number(section));
-        self.frame.jumps = Some(Jumps { target, sections, current: 0, section_end: pass_end, pass_end, backward: None });
+        self.frame.jumps =
+            Some(Jumps { target, sections, current: 0, section_end: pass_end, pass_end, backward: None });
         let (pass, ()) = self.apart(|this| {
             for (section, statements) in statements.split(|statement| label(statement).is_some()).enumerate() {
                 let end = this.result.body.new_label();
@@ -139,7 +152,8 @@ impl Lowering<'_> {
         let (body, ()) = self.apart(|this| this.emit_block(Some(pass_end), BlockKind::Plain, String::new(), pass));
         match self.frame.jumps.take().and_then(|jumps| jumps.backward) {
             Some(origin) => {
-                let repeated = Loop { label: self.result.body.new_label(), condition: is_due(names.len()), body, counted: false };
+                let repeated =
+                    Loop { label: self.result.body.new_label(), condition: is_due(names.len()), body, counted: false };
                 self.output.push(Statement { kind: StatementKind::Loop(Box::new(repeated)), origin });
             }
             None => self.output.extend(body),
@@ -148,7 +162,8 @@ impl Lowering<'_> {
 
     pub(super) fn jump(&mut self, label: &Name) -> Lower<()> {
         let found = self.frame.jumps.as_mut().and_then(|jumps| Some((*jumps.sections.get(&label.key())?, jumps)));
-        let (section, jumps) = found.ok_or_else(|| UNKNOWN_NAME.at(label.span, format!("There is no label `{}`.", label.text)))?;
+        let (section, jumps) =
+            found.ok_or_else(|| UNKNOWN_NAME.at(label.span, format!("There is no label `{}`.", label.text)))?;
         let is_backward = section <= jumps.current;
         jumps.backward = jumps.backward.or(is_backward.then_some(self.origin));
         let (target, end) = (jumps.target, if is_backward { jumps.pass_end } else { jumps.section_end });

@@ -23,6 +23,7 @@ mod values;
 pub use lowered::*;
 
 use crate::scan::*;
+use crate::sorting::Arrange;
 use crate::source::codes::general::LIMIT;
 use crate::source::codes::lowering::DUPLICATE;
 use crate::source::{Diagnostic, Diagnostics, Span};
@@ -126,8 +127,14 @@ impl<'p> Lowering<'p> {
 
     fn attempt(project: &'p Project, environment: &'p Environment, pins: stubs::Pins) -> Self {
         let mut result = Lowered { runtime: environment.runtime, ..Lowered::default() };
-        let origin = result.body.add_origin(Origin { span: Span::default(), unit: "".into(), instance: "".into(), network: None });
-        let (diagnostics, units, unit_ids, facts, paths, extras, programs, tops, flattened, frame, running, output) = Default::default();
+        let origin = result.body.add_origin(Origin {
+            span: Span::default(),
+            unit: "".into(),
+            instance: "".into(),
+            network: None,
+        });
+        let (diagnostics, units, unit_ids, facts, paths, extras, programs, tops, flattened, frame, running, output) =
+            Default::default();
         let mut lowering = Self {
             types: shapes::Types::of(project),
             globals: globals::Globals::of(project),
@@ -137,11 +144,28 @@ impl<'p> Lowering<'p> {
             is_in_property: false,
             work: 0,
             nesting: 0,
-            project, environment, result, diagnostics, units, unit_ids, facts, paths, extras, programs, tops, flattened, frame, running, output, origin,
+            project,
+            environment,
+            result,
+            diagnostics,
+            units,
+            unit_ids,
+            facts,
+            paths,
+            extras,
+            programs,
+            tops,
+            flattened,
+            frame,
+            running,
+            output,
+            origin,
         };
         for unit in &project.units {
             if lowering.unit_ids.contains_key(&unit.name.key()) {
-                lowering.diagnostics.push(DUPLICATE.at(unit.name.span, format!("Two units are named `{}`.", unit.name.text)));
+                lowering
+                    .diagnostics
+                    .push(DUPLICATE.at(unit.name.span, format!("Two units are named `{}`.", unit.name.text)));
             }
             lowering.register(unit, false);
         }
@@ -180,7 +204,7 @@ impl<'p> Lowering<'p> {
     /// Gives nothing if there were errors.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Option<Lowered> {
         let is_sound = !self.diagnostics.has_errors();
-        self.result.inputs.sort_by_key(|&(variable, _)| variable);
+        self.result.inputs.arrange_by_key(|&(variable, _)| variable);
         diagnostics.extend(self.diagnostics.into_vec());
         is_sound.then_some(self.result)
     }
@@ -227,7 +251,9 @@ impl<'p> Lowering<'p> {
         self.spend(1, span)?;
         if self.nesting >= MOST_NESTING {
             self.work = MOST_WORK + 1;
-            return Err(LIMIT.at(span, format!("Calls, types and statements nest past the limit of {MOST_NESTING} levels.")));
+            return Err(
+                LIMIT.at(span, format!("Calls, types and statements nest past the limit of {MOST_NESTING} levels."))
+            );
         }
         self.nesting += 1;
         let result = lower(self);

@@ -55,16 +55,21 @@ impl Lowering<'_> {
     pub(super) fn reference(&mut self, expression: &Expr, hint: Option<Type>) -> Lower<Ref> {
         let span = expression.span;
         match &expression.kind {
-            ExprKind::Name(name) => self.lookup(name).or_else(|| self.enable_pin(name).map(Ok)).unwrap_or_else(|| self.undeclared(name)),
+            ExprKind::Name(name) => {
+                self.lookup(name).or_else(|| self.enable_pin(name).map(Ok)).unwrap_or_else(|| self.undeclared(name))
+            }
             ExprKind::Address(address) => self.at_address(address),
             ExprKind::Member(owner, member) => match self.qualified(expression, owner, member, hint) {
                 Some(found) => found,
                 None => self.reference(owner, None).and_then(|owner| self.member(&owner, member, hint)),
             },
             ExprKind::Bit(word, bit) => {
-                let word = self.reference(word, Some(if *bit < 16 { Type::Word } else { Type::Dword }))?.modelled(span)?;
+                let word =
+                    self.reference(word, Some(if *bit < 16 { Type::Word } else { Type::Dword }))?.modelled(span)?;
                 match word.scalar() {
-                    Some(Scalar { ty, .. }) if ty.is_integer() && *bit < ty.width() => Ok(Ref { bit: Some(*bit), ..word }),
+                    Some(Scalar { ty, .. }) if ty.is_integer() && *bit < ty.width() => {
+                        Ok(Ref { bit: Some(*bit), ..word })
+                    }
                     _ => Err(TYPE.at(span, format!("{} has no bit {bit}.", word.shape.name))),
                 }
             }
@@ -92,7 +97,9 @@ impl Lowering<'_> {
             return Some(Ok(found.clone()));
         }
         let own = match (self.frame.unit, self.frame.base) {
-            (Some(unit), Some(base)) => self.unit_shape(unit).ok().and_then(|shape| self.own_member(&Ref::to(shape, base), name, &key)),
+            (Some(unit), Some(base)) => {
+                self.unit_shape(unit).ok().and_then(|shape| self.own_member(&Ref::to(shape, base), name, &key))
+            }
             (Some(unit), None) => self.unit_constant(unit, name),
             (None, _) => self.in_tops(name, &key),
         };
@@ -112,7 +119,8 @@ impl Lowering<'_> {
             let not_constant = || INITIAL_VALUE.at(name.span, format!("`{}` is not a constant.", name.text));
             return Some(self.extras.get(&key).cloned().ok_or_else(not_constant));
         }
-        let (path, traits) = (format!("{}#{}", self.units[unit.0].name, name.text), Traits::declared(Role::Internal, declaration));
+        let (path, traits) =
+            (format!("{}#{}", self.units[unit.0].name, name.text), Traits::declared(Role::Internal, declaration));
         let constant = self.deeper(name.span, |this| this.declare_variable(&path, declaration, traits));
         self.extras.extend(constant.iter().map(|constant| (key.clone(), constant.clone())));
         Some(constant)
@@ -153,7 +161,9 @@ impl Lowering<'_> {
         }
         let declaration = *self.units[unit.0].declarations.get(key)?;
         Some(match declaration.section {
-            Section::InOut => Err(CALL.at(name.span, format!("The in-out `{}` is connected to no variable here.", name.text))),
+            Section::InOut => {
+                Err(CALL.at(name.span, format!("The in-out `{}` is connected to no variable here.", name.text)))
+            }
             _ => self.external(unit, declaration),
         })
     }
@@ -163,10 +173,14 @@ impl Lowering<'_> {
         if let Some(global) = global.as_ref().filter(|global| global.scalar().is_none()) {
             return Ok(global.clone());
         }
-        let shape = self.within(Frame { unit: Some(unit), ..Frame::default() }, |this| this.shape(&declaration.data_type))?;
+        let shape =
+            self.within(Frame { unit: Some(unit), ..Frame::default() }, |this| this.shape(&declaration.data_type))?;
         match global {
             Some(global) if global.shape.is_same(&shape) => Ok(global),
-            Some(global) => Err(TYPE.at(name.span, format!("`{}` is {} here, but the global is {}.", name.text, shape.name, global.shape.name))),
+            Some(global) => Err(TYPE.at(
+                name.span,
+                format!("`{}` is {} here, but the global is {}.", name.text, shape.name, global.shape.name),
+            )),
             None => self.missing_global(name, shape, Traits::declared(Role::Plain, declaration)),
         }
     }
@@ -182,13 +196,19 @@ impl Lowering<'_> {
         let section = members.and_then(|members| members.get(key)).map(|member| member.section);
         let is_hidden = is_standard && section == Some(Section::Local) && key != "M";
         let found = self.own_member(&owner, name, key).filter(|_| !is_hidden);
-        let found = found.or_else(|| self.step((owner.shape.unit()?, owner.place.base), name).filter(|_| owner.place.indices.is_empty()).map(Ok));
+        let found = found.or_else(|| {
+            self.step((owner.shape.unit()?, owner.place.base), name).filter(|_| owner.place.indices.is_empty()).map(Ok)
+        });
         let found = found.unwrap_or_else(|| {
             if owner.shape.unit().is_some_and(|unit| self.units[unit.0].unit.methods.iter().any(|it| it.is(key))) {
-                return Err(UNSUPPORTED.at(name.span, format!("The method or property `{}` is not supported.", name.text)));
+                return Err(
+                    UNSUPPORTED.at(name.span, format!("The method or property `{}` is not supported.", name.text))
+                );
             }
             let hint = did_you_mean(&name.text, members.iter().flat_map(|it| it.values()).map(|it| &*it.name.text));
-            Err(UNKNOWN_NAME.at(name.span, format!("{} has no member `{}`.", owner.shape.name, name.text)).maybe_hint(hint))
+            Err(UNKNOWN_NAME
+                .at(name.span, format!("{} has no member `{}`.", owner.shape.name, name.text))
+                .maybe_hint(hint))
         })?;
         Ok(Ref { is_read_only: found.is_read_only || is_standard && section != Some(Section::Input), ..found })
     }
@@ -204,13 +224,18 @@ impl Lowering<'_> {
     /// `step.X`, `GVL.x` and the like, where what stands before the dot is not a variable.
     fn qualified(&mut self, whole: &Expr, owner: &Expr, member: &Name, hint: Option<Type>) -> Option<Lower<Ref>> {
         if self.is_unexported(whole) {
-            let (name, shape) = (Name::new(whole.path()?, whole.span), self.types.elementary(hint.unwrap_or(Type::Bool)));
+            let (name, shape) =
+                (Name::new(whole.path()?, whole.span), self.types.elementary(hint.unwrap_or(Type::Bool)));
             let traits = Traits { span: Some(whole.span), ..Traits::new(Role::Plain, Storage::State) };
-            return (!self.is_peeking || self.globals.is_inferred(&name.text)).then(|| self.missing_global(&name, shape, traits));
+            return (!self.is_peeking || self.globals.is_inferred(&name.text))
+                .then(|| self.missing_global(&name, shape, traits));
         }
         let ExprKind::Name(first) = &owner.kind else { return None };
         let variable = self.lookup(first);
-        if variable.as_ref().is_some_and(|found| found.as_ref().is_ok_and(|it| matches!(it.shape.form, Form::Record(..)))) {
+        if variable
+            .as_ref()
+            .is_some_and(|found| found.as_ref().is_ok_and(|it| matches!(it.shape.form, Form::Record(..))))
+        {
             return None;
         }
         if let Some(step) = self.scopes().into_iter().find_map(|instance| self.step(instance, first)) {
@@ -234,7 +259,9 @@ impl Lowering<'_> {
         }
         let (ExprKind::Member(..), ExprKind::Name(first)) = (&expression.kind, &root.kind) else { return false };
         if self.is_in_property {
-            return expression.path().is_some_and(|path| self.globals.is_inferred(&path) && !self.globals.has_list(&first.key()));
+            return expression
+                .path()
+                .is_some_and(|path| self.globals.is_inferred(&path) && !self.globals.has_list(&first.key()));
         }
         let key = first.key();
         (self.project.dialect == Dialect::Codesys || key.starts_with("GVL"))
@@ -253,10 +280,13 @@ impl Lowering<'_> {
         if !value.ty.is_integer() {
             return Err(TYPE.at(index.span, format!("An index must be an integer, not {}.", value.ty.name())));
         }
-        let known = value.evaluate().filter(|it| it.trouble.is_none()).map(|it| value.ty.integer(it.bits) - i128::from(*low));
+        let known =
+            value.evaluate().filter(|it| it.trouble.is_none()).map(|it| value.ty.integer(it.bits) - i128::from(*low));
         match known {
             Some(at) if (0..i128::from(*count)).contains(&at) => Ok(array.part(element, at as u32 * element.size())),
-            Some(_) if self.is_in_property => Err(TYPE.at(index.span, format!("This index is outside {}.", array.shape.name))),
+            Some(_) if self.is_in_property => {
+                Err(TYPE.at(index.span, format!("This index is outside {}.", array.shape.name)))
+            }
             _ => {
                 let mut part = array.part(element, 0);
                 part.place.indices.push(Index { value, low: *low, count: *count, stride: element.size() });
@@ -272,7 +302,9 @@ impl Lowering<'_> {
     }
 
     fn undeclared(&mut self, name: &Name) -> Lower<Ref> {
-        if let Some((owner, member)) = name.text.rsplit_once("__").filter(|(owner, _)| self.is_in_property && !owner.is_empty()) {
+        if let Some((owner, member)) =
+            name.text.rsplit_once("__").filter(|(owner, _)| self.is_in_property && !owner.is_empty())
+        {
             return self.deeper(name.span, |this| this.reference(&Expr::name(owner, name.span).member(member), None));
         }
         let units = self.scopes().into_iter().map(|(unit, _)| self.units[unit.0].unit);
@@ -285,7 +317,8 @@ impl Lowering<'_> {
         if self.project.dialect == Dialect::RungText && self.is_in_property && !self.is_peeking {
             let message = format!("No rung has `{}`, so it is taken to be an input.", name.text);
             self.report(PROPERTY_ONLY.at(name.span, message).maybe_hint(hint));
-            let traits = Traits { input: Some(InputReason::OnlyInProperty), ..Traits::new(Role::Plain, Storage::State) };
+            let traits =
+                Traits { input: Some(InputReason::OnlyInProperty), ..Traits::new(Role::Plain, Storage::State) };
             let input = self.allocate(&name.text, self.types.elementary(Type::Bool), traits)?;
             self.frame.wires.insert(name.key(), input.clone());
             return Ok(input);

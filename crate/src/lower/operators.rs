@@ -33,7 +33,9 @@ pub fn common(a: Type, b: Type) -> Option<Type> {
     let holds = |wide: Type, narrow: Type| wide.fits(narrow.range().0) && wide.fits(narrow.range().1);
     match (a, b) {
         _ if a == b => Some(a),
-        _ if a.is_integer() && b.is_integer() => [a, b, Type::Int, Type::Dint, Type::Lint].into_iter().find(|&ty| holds(ty, a) && holds(ty, b)),
+        _ if a.is_integer() && b.is_integer() => {
+            [a, b, Type::Int, Type::Dint, Type::Lint].into_iter().find(|&ty| holds(ty, a) && holds(ty, b))
+        }
         _ if [a, b].iter().all(|ty| ty.is_integer() || ty.is_real()) => Some(a.max(b)),
         _ => None,
     }
@@ -67,7 +69,14 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn binary(&mut self, op: Op, left: &ast::Expr, right: &ast::Expr, hint: Option<&Scalar>, span: Span) -> Lower<Value> {
+    pub(super) fn binary(
+        &mut self,
+        op: Op,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        hint: Option<&Scalar>,
+        span: Span,
+    ) -> Lower<Value> {
         match op {
             Op::AndThen | Op::OrElse => self.short_circuit(op == Op::AndThen, left, right).map(Value::from),
             Op::Power => self.power(left, right, hint, span),
@@ -88,7 +97,8 @@ impl Lowering<'_> {
     pub(super) fn combine(&mut self, op: Op, mut left: Value, mut right: Value, span: Span) -> Lower<Value> {
         if let Some(op) = comparison(op) {
             if self.frame.is_ladder && [left.ty(), right.ty()].contains(&Type::Time) {
-                (left, right) = (self.implicit(left, Type::Time, span)?.into(), self.implicit(right, Type::Time, span)?.into());
+                (left, right) =
+                    (self.implicit(left, Type::Time, span)?.into(), self.implicit(right, Type::Time, span)?.into());
             }
             let (_, ty) = types(&left, &right, span)?;
             return Ok(folded(to(left, ty).compare(op, to(right, ty))).into());
@@ -110,7 +120,9 @@ impl Lowering<'_> {
         let is_number = right.ty().is_integer() || right.ty().is_real();
         if left.ty() == Type::Time && matches!(op, BinaryOp::Multiply | BinaryOp::Divide) && is_number {
             let ty = if right.ty().is_real() { Type::Lreal } else { Type::Time };
-            return Ok(converted(folded(to(left, ty).binary(op, to(right, ty))), Type::Time, Conversion::Checked).into());
+            return Ok(
+                converted(folded(to(left, ty).binary(op, to(right, ty))), Type::Time, Conversion::Checked).into()
+            );
         }
         let (nominal, ty) = types(&left, &right, span)?;
         let is_defined = match nominal {
@@ -140,16 +152,26 @@ impl Lowering<'_> {
     }
 
     /// By repeated multiplication. Past a square, a REAL is computed as an LREAL and rounded once.
-    pub(super) fn power(&mut self, base: &ast::Expr, exponent: &ast::Expr, hint: Option<&Scalar>, span: Span) -> Lower<Value> {
+    pub(super) fn power(
+        &mut self,
+        base: &ast::Expr,
+        exponent: &ast::Expr,
+        hint: Option<&Scalar>,
+        span: Span,
+    ) -> Lower<Value> {
         let wanted = hint.filter(|hint| hint.ty.is_real());
         let value = self.value(base, wanted)?;
         let ty = Some(value.ty()).filter(|ty| ty.is_real()).or(wanted.map(|it| it.ty)).unwrap_or(Type::Lreal);
-        let constant = self.constant(exponent, &Scalar::of(Type::Lreal)).ok().map(f64::from_bits).filter(|it| it.fract() == 0.0);
-        let Some(count) = whole_number(exponent).or(constant.map(|it| it as i128)).filter(|it| it.abs() <= LARGEST_EXPONENT) else {
+        let constant =
+            self.constant(exponent, &Scalar::of(Type::Lreal)).ok().map(f64::from_bits).filter(|it| it.fract() == 0.0);
+        let Some(count) =
+            whole_number(exponent).or(constant.map(|it| it as i128)).filter(|it| it.abs() <= LARGEST_EXPONENT)
+        else {
             if self.stubs.covers("EXPT") {
                 return self.free_value("EXPT", ty);
             }
-            let message = format!("A power is supported only with a constant whole exponent of up to {LARGEST_EXPONENT}.");
+            let message =
+                format!("A power is supported only with a constant whole exponent of up to {LARGEST_EXPONENT}.");
             return Err(super::stubs::stubbable(UNSUPPORTED.at(span, message), "EXPT"));
         };
         let medium = if (0..=2).contains(&count) { ty } else { Type::Lreal };

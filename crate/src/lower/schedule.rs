@@ -3,6 +3,7 @@
 use super::storage::Traits;
 use super::{Lower, Lowering, UnitId};
 use crate::scan::*;
+use crate::sorting::Arrange;
 use crate::source::codes::lowering::{DEFAULT_PERIOD, ENVIRONMENT, UNKNOWN_NAME};
 use crate::source::{Diagnostic, Span, did_you_mean};
 use crate::syntax::ast::{Argument, Name};
@@ -37,12 +38,15 @@ impl<'p> Lowering<'p> {
         for ((run, (_, instance)), period) in runs.iter().zip(self.tops.clone()).zip(periods) {
             self.task_period = period;
             let unit = self.units[run.unit.0].name.clone();
-            self.origin = self.result.body.add_origin(Origin { span: run.name.span, unit, instance: "".into(), network: None });
+            self.origin =
+                self.result.body.add_origin(Origin { span: run.name.span, unit, instance: "".into(), network: None });
             // An input that the configuration connects is no longer free.
             for argument in run.arguments {
                 if let Argument::In { pin: Some(pin), .. } = argument {
                     let pin = self.member(&instance, pin, None)?;
-                    self.facts[pin.place.base.index()..][..pin.shape.initial.len()].iter_mut().for_each(|facts| facts.input = None);
+                    self.facts[pin.place.base.index()..][..pin.shape.initial.len()]
+                        .iter_mut()
+                        .for_each(|facts| facts.input = None);
                 }
             }
             let arguments: Vec<_> = run.arguments.iter().collect();
@@ -60,9 +64,17 @@ impl<'p> Lowering<'p> {
         let elapsed = self.internal(format!("{name}#waited"), Type::Time, Storage::State);
         let running = self.internal(format!("{name}#started"), Type::Bool, Storage::State);
         self.result.body.clocks.push(Clock { elapsed, running });
-        let is_due = (!self.result.body.read(running)).or(self.result.body.read(elapsed).compare(CompareOp::GreaterOrEqual, Expr::time(period)));
-        let restart = [Statement::assign(self.origin, running, Expr::boolean(true)), Statement::assign(self.origin, elapsed, Expr::time(0))];
-        let (mut due, ()) = self.apart(|this| this.emit_block(None, BlockKind::Machinery, String::new(), restart.into()));
+        let is_due = (!self.result.body.read(running)).or(self
+            .result
+            .body
+            .read(elapsed)
+            .compare(CompareOp::GreaterOrEqual, Expr::time(period)));
+        let restart = [
+            Statement::assign(self.origin, running, Expr::boolean(true)),
+            Statement::assign(self.origin, elapsed, Expr::time(0)),
+        ];
+        let (mut due, ()) =
+            self.apart(|this| this.emit_block(None, BlockKind::Machinery, String::new(), restart.into()));
         due.extend(body);
         let title = format!("Every {}", Type::Time.literal(period as Bits));
         self.emit_block(None, BlockKind::Section, title, vec![Statement::branch(self.origin, is_due, due, Vec::new())]);
@@ -73,22 +85,32 @@ impl<'p> Lowering<'p> {
         let find = |name: &Name| {
             let found = self.unit_ids.get(&name.key()).filter(|id| self.units[id.0].unit.kind != UnitKind::Function);
             found.copied().ok_or_else(|| {
-                let error = UNKNOWN_NAME.unplaced(format!("There is no program or function block `{}` to run.", name.text));
+                let error =
+                    UNKNOWN_NAME.unplaced(format!("There is no program or function block `{}` to run.", name.text));
                 let hint = did_you_mean(&name.text, self.result.top_candidates.iter().map(String::as_str));
                 Diagnostic { span: Some(name.span).filter(|span| *span != Span::default()), ..error.maybe_hint(hint) }
             })
         };
         if self.environment.top.is_none() && !project.instances.is_empty() {
             let mut instances: Vec<_> = project.instances.iter().collect();
-            instances.sort_by_key(|it| it.task.map_or((u32::MAX, usize::MAX), |task| (project.tasks[task].priority, task)));
+            instances.arrange_by_key(|it| {
+                it.task.map_or((u32::MAX, usize::MAX), |task| (project.tasks[task].priority, task))
+            });
             let run = |it: &'p crate::syntax::project::ProgramInstance| {
-                Ok(Run { name: &it.name, unit: find(&it.unit)?, task: it.task.map(|task| &project.tasks[task]), arguments: &it.arguments })
+                Ok(Run {
+                    name: &it.name,
+                    unit: find(&it.unit)?,
+                    task: it.task.map(|task| &project.tasks[task]),
+                    arguments: &it.arguments,
+                })
             };
             return instances.into_iter().map(run).collect();
         }
         let last = |kind| project.units.iter().rfind(|unit| unit.kind == kind).map(|unit| &unit.name);
-        let top = self.environment.top.as_ref().or_else(|| last(UnitKind::Program)).or_else(|| last(UnitKind::FunctionBlock));
-        let top = top.ok_or_else(|| ENVIRONMENT.at(Span::default(), "The file has no program or function block to run."))?;
+        let top =
+            self.environment.top.as_ref().or_else(|| last(UnitKind::Program)).or_else(|| last(UnitKind::FunctionBlock));
+        let top =
+            top.ok_or_else(|| ENVIRONMENT.at(Span::default(), "The file has no program or function block to run."))?;
         let configured = project.instances.iter().find(|it| it.unit.is(&top.text) || it.name.is(&top.text));
         let unit = find(top).or_else(|error| configured.map_or(Err(error), |it| find(&it.unit)))?;
         let task = project.tasks.get(configured.and_then(|it| it.task).unwrap_or(0));
@@ -117,7 +139,10 @@ impl<'p> Lowering<'p> {
         self.result.body.period = period;
         self.assume("period", format!("A scan starts every {}.", Type::Time.literal(period as Bits)));
         if runs.windows(2).any(|pair| pair[0].task.map(std::ptr::from_ref) != pair[1].task.map(std::ptr::from_ref)) {
-            self.assume("tasks", "Tasks that are due run to completion in order of priority. Pre-emption is not modelled.");
+            self.assume(
+                "tasks",
+                "Tasks that are due run to completion in order of priority. Pre-emption is not modelled.",
+            );
             if stated.contains(&None) {
                 self.assume("tasks", "A program with no period of its own runs in every scan.");
             }

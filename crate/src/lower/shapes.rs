@@ -114,7 +114,9 @@ impl Shape {
     pub fn holds_instance(&self) -> bool {
         match &self.form {
             Form::Array(.., element) => element.holds_instance(),
-            Form::Record(members, owner) => *owner != Owner::Struct || members.values().any(|it| it.shape.holds_instance()),
+            Form::Record(members, owner) => {
+                *owner != Owner::Struct || members.values().any(|it| it.shape.holds_instance())
+            }
             _ => false,
         }
     }
@@ -137,7 +139,10 @@ impl<'p> Types<'p> {
 }
 
 pub fn too_many_variables(span: Span) -> Diagnostic {
-    LIMIT.at(span, format!("With its arrays and instances, the program is past the limit of {MOST_VARIABLES} variables."))
+    LIMIT.at(
+        span,
+        format!("With its arrays and instances, the program is past the limit of {MOST_VARIABLES} variables."),
+    )
 }
 
 impl Lowering<'_> {
@@ -150,7 +155,8 @@ impl Lowering<'_> {
 
     /// With its initial value. What is not modelled is an error only where it is used.
     pub(super) fn declared_shape(&mut self, declaration: &Declaration) -> Lower<Rc<Shape>> {
-        match self.shape(&declaration.data_type).and_then(|shape| self.initialised(shape, declaration.initial.as_ref())) {
+        match self.shape(&declaration.data_type).and_then(|shape| self.initialised(shape, declaration.initial.as_ref()))
+        {
             Err(error) if ![&LIMIT, &RECURSION, &INITIAL_VALUE].contains(&error.code) => Ok(Shape::opaque("?", error)),
             other => other,
         }
@@ -172,13 +178,16 @@ impl Lowering<'_> {
                 let ty = integer_type(base)?;
                 let range = (self.constant_integer(low)?, self.constant_integer(high)?);
                 if range.0 > range.1 || !ty.fits(range.0) || !ty.fits(range.1) {
-                    return Err(INITIAL_VALUE.at(low.span.to(high.span), format!("This is not a range of {}.", ty.name())));
+                    return Err(
+                        INITIAL_VALUE.at(low.span.to(high.span), format!("This is not a range of {}.", ty.name()))
+                    );
                 }
                 Ok(Shape::of_scalar(ty.name(), Scalar { range: Some(range), ..Scalar::of(ty) }))
             }
-            TypeRef::Unsupported(name) => {
-                Ok(Shape::opaque(&name.text, UNSUPPORTED.at(name.span, format!("The type {} is not supported.", name.text))))
-            }
+            TypeRef::Unsupported(name) => Ok(Shape::opaque(
+                &name.text,
+                UNSUPPORTED.at(name.span, format!("The type {} is not supported.", name.text)),
+            )),
         }
     }
 
@@ -200,8 +209,15 @@ impl Lowering<'_> {
         if let Some(&declaration) = self.types.declared.get(&name.key()) {
             let shape = self.shape(&declaration.definition)?;
             let shape = self.initialised(shape, declaration.initial.as_ref())?;
-            let is_alias = matches!(declaration.definition, TypeRef::Named(_) | TypeRef::Subrange { .. } | TypeRef::Unsupported(_));
-            return Ok(if is_alias { shape } else { Rc::new(Shape { name: declaration.name.text.clone(), ..(*shape).clone() }) });
+            let is_alias = matches!(
+                declaration.definition,
+                TypeRef::Named(_) | TypeRef::Subrange { .. } | TypeRef::Unsupported(_)
+            );
+            return Ok(if is_alias {
+                shape
+            } else {
+                Rc::new(Shape { name: declaration.name.text.clone(), ..(*shape).clone() })
+            });
         }
         match self.find_unit(&name.text) {
             Some(unit) if self.units[unit.0].unit.kind == UnitKind::Function => {
@@ -222,18 +238,28 @@ impl Lowering<'_> {
             for twice in unit.variables.iter().filter(|declaration| !names.insert(declaration.name.key())) {
                 this.report(DUPLICATE.at(twice.name.span, format!("`{}` is declared twice.", twice.name.text)));
             }
-            let result = unit.returns.clone().map(|returns| Declaration::plain(unit.name.clone(), Section::Local, returns));
-            let is_own = |it: &&Declaration| it.address.is_none() && ![Section::External, Section::InOut, Section::Global].contains(&it.section);
+            let result =
+                unit.returns.clone().map(|returns| Declaration::plain(unit.name.clone(), Section::Local, returns));
+            let is_own = |it: &&Declaration| {
+                it.address.is_none() && ![Section::External, Section::InOut, Section::Global].contains(&it.section)
+            };
             this.record(&unit.name.text, unit.variables.iter().filter(is_own).chain(&result), Owner::Unit(id))
         })
     }
 
-    pub(super) fn record<'d>(&mut self, name: &str, declarations: impl Iterator<Item = &'d Declaration>, owner: Owner) -> Lower<Rc<Shape>> {
+    pub(super) fn record<'d>(
+        &mut self,
+        name: &str,
+        declarations: impl Iterator<Item = &'d Declaration>,
+        owner: Owner,
+    ) -> Lower<Rc<Shape>> {
         let (mut members, mut initial) = (IndexMap::new(), Vec::new());
         for declaration in declarations {
             let Declaration { name, section, constant, retain, .. } = declaration;
             if owner == Owner::Struct && (declaration.address.is_some() || members.contains_key(&name.key())) {
-                return Err(UNSUPPORTED.at(name.span, "A member with an address, or with another's name, is not supported."));
+                return Err(
+                    UNSUPPORTED.at(name.span, "A member with an address, or with another's name, is not supported.")
+                );
             }
             let shape = match self.declared_shape(declaration) {
                 Err(error) if error.code == &INITIAL_VALUE && owner != Owner::Struct => {
@@ -249,7 +275,14 @@ impl Lowering<'_> {
                 return Err(too_many_variables(name.span));
             }
             let constant = *constant && *section != Section::Input;
-            members.entry(name.key()).or_insert(Member { name: name.clone(), shape, offset, section: *section, constant, retain: *retain });
+            members.entry(name.key()).or_insert(Member {
+                name: name.clone(),
+                shape,
+                offset,
+                section: *section,
+                constant,
+                retain: *retain,
+            });
         }
         // An instance is known by its first variable, so it needs one.
         initial.resize(initial.len().max(1), None);
@@ -266,7 +299,8 @@ impl Lowering<'_> {
             return Err(too_many_variables(span));
         }
         self.spend(count as usize * element.initial.len(), span)?;
-        let (name, initial) = (format!("ARRAY[{first}..{last}] OF {}", element.name), element.initial.repeat(count as usize).into());
+        let (name, initial) =
+            (format!("ARRAY[{first}..{last}] OF {}", element.name), element.initial.repeat(count as usize).into());
         Ok(Rc::new(Shape { name, form: Form::Array(first as i64, count as u32, element), initial }))
     }
 

@@ -27,7 +27,12 @@ impl Lowering<'_> {
     pub(super) fn origin_at(&mut self, span: Span) -> OriginId {
         let Some(unit) = self.frame.unit.filter(|unit| !self.units[unit.0].is_standard) else { return self.origin };
         let instance = self.frame.base.and_then(|base| self.paths.get(&(unit, base))).cloned().unwrap_or_default();
-        self.result.body.add_origin(Origin { span, unit: self.units[unit.0].name.clone(), instance, network: self.frame.network })
+        self.result.body.add_origin(Origin {
+            span,
+            unit: self.units[unit.0].name.clone(),
+            instance,
+            network: self.frame.network,
+        })
     }
 
     /// Goes on after an error, so that all are reported.
@@ -50,7 +55,9 @@ impl Lowering<'_> {
     /// A wire whose value had an error repeats that error, and adds none of its own.
     fn poison_wires(&mut self, statement: &Stmt, error: &crate::source::Diagnostic) {
         let (own, call) = match &statement.kind {
-            StmtKind::Let { name, value, .. } => (Some(name), if let Syntax::Call(call) = &value.kind { Some(&**call) } else { None }),
+            StmtKind::Let { name, value, .. } => {
+                (Some(name), if let Syntax::Call(call) = &value.kind { Some(&**call) } else { None })
+            }
             StmtKind::Call(call) => (None, Some(call)),
             _ => return,
         };
@@ -87,8 +94,12 @@ impl Lowering<'_> {
             StmtKind::Exit | StmtKind::Continue => self.leave_loop(statement.kind == StmtKind::Exit, span)?,
             StmtKind::Return => self.frame.exit.into_iter().for_each(|exit| self.emit(StatementKind::Leave(exit))),
             StmtKind::Jump(label) => self.jump(label)?,
-            StmtKind::Label(_) => return Err(UNSUPPORTED.at(span, "A label inside another statement is not supported.")),
-            StmtKind::Assert { condition, name } if self.environment.assertions => self.assertion(condition, name.as_ref(), span)?,
+            StmtKind::Label(_) => {
+                return Err(UNSUPPORTED.at(span, "A label inside another statement is not supported."));
+            }
+            StmtKind::Assert { condition, name } if self.environment.assertions => {
+                self.assertion(condition, name.as_ref(), span)?
+            }
             StmtKind::Assert { .. } => {}
             StmtKind::Network { number, body } => {
                 let body = self.nested(body);
@@ -121,7 +132,10 @@ impl Lowering<'_> {
             Ok(variable) => self.assign_from(&variable, value, target.span),
             Err(error) => {
                 // Its errors are wanted too, but a type error may only follow from the first.
-                if let Some(other) = self.value(value, None).err().filter(|it| it.code != &TYPE && it.code != error.code || it.code == &crate::source::codes::lowering::UNKNOWN_NAME) {
+                if let Some(other) = self.value(value, None).err().filter(|it| {
+                    it.code != &TYPE && it.code != error.code
+                        || it.code == &crate::source::codes::lowering::UNKNOWN_NAME
+                }) {
                     self.report(other);
                 }
                 Err(error)
@@ -155,7 +169,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn source_of(&mut self, variable: Ref, span: Span) -> Lower<Source> {
-        Ok(if variable.scalar().is_some() { Source::Value(self.read(&variable, span)?) } else { Source::Whole(variable.modelled(span)?) })
+        Ok(if variable.scalar().is_some() {
+            Source::Value(self.read(&variable, span)?)
+        } else {
+            Source::Whole(variable.modelled(span)?)
+        })
     }
 
     pub(super) fn store(&mut self, target: &Ref, source: Source, span: Span) -> Lower<()> {
@@ -228,7 +246,9 @@ impl Lowering<'_> {
             Source::Whole(whole) => whole.shape.clone(),
         };
         let wire = self.allocate(&name.text, shape, Traits::new(Role::Internal, Storage::Temporary))?;
-        self.result.body.variables[wire.place.base.index()..].iter_mut().for_each(|variable| variable.initial = Some(0));
+        self.result.body.variables[wire.place.base.index()..]
+            .iter_mut()
+            .for_each(|variable| variable.initial = Some(0));
         self.frame.wires.insert(name.key(), wire.clone());
         self.store(&wire, source, name.span)
     }
@@ -288,7 +308,10 @@ impl Lowering<'_> {
             self.result.assertions.push(Assertion { name: name.map(|name| name.text.clone()), span, flag, reached });
             (flag, reached)
         });
-        let check = vec![Statement { kind: StatementKind::Raise(reached), origin: self.origin }, Statement::raise_if(self.origin, !holds?, flag)];
+        let check = vec![
+            Statement { kind: StatementKind::Raise(reached), origin: self.origin },
+            Statement::raise_if(self.origin, !holds?, flag),
+        ];
         self.emit_block(None, BlockKind::Machinery, "Assertion".into(), check);
         Ok(())
     }

@@ -69,13 +69,22 @@ impl Lowering<'_> {
         Ok(Ref { is_constant: traits.is_constant, ..Ref::to(shape, base) })
     }
 
-    fn spell_out(&mut self, name: &str, shape: &Shape, initial: &[Option<Bits>], traits: Traits, instances: &mut Vec<(Instance, Traits)>) {
+    fn spell_out(
+        &mut self,
+        name: &str,
+        shape: &Shape,
+        initial: &[Option<Bits>],
+        traits: Traits,
+        instances: &mut Vec<(Instance, Traits)>,
+    ) {
         let base = VarId(self.facts.len() as u32);
         match &shape.form {
             Form::Scalar(scalar) => self.add_variable(name, scalar, initial[0], traits),
             Form::Array(low, _, element) => {
                 for (index, initial) in (i128::from(*low)..).zip(initial.chunks(element.initial.len())) {
-                    let name = name.strip_suffix(']').map_or_else(|| format!("{name}[{index}]"), |row| format!("{row},{index}]"));
+                    let name = name
+                        .strip_suffix(']')
+                        .map_or_else(|| format!("{name}[{index}]"), |row| format!("{row},{index}]"));
                     self.spell_out(&name, element, initial, traits, instances);
                 }
             }
@@ -107,7 +116,13 @@ impl Lowering<'_> {
         }
     }
 
-    fn member_traits(&self, unit: super::UnitId, member: &super::shapes::Member, is_top: bool, outer: Traits) -> Traits {
+    fn member_traits(
+        &self,
+        unit: super::UnitId,
+        member: &super::shapes::Member,
+        is_top: bool,
+        outer: Traits,
+    ) -> Traits {
         let entry = &self.units[unit.0];
         let is_hidden = outer.role == Role::Internal || entry.is_standard && member.section == Section::Local;
         let role = match member.section {
@@ -162,8 +177,10 @@ impl Lowering<'_> {
         for declaration in unit.variables.iter().filter(is_apart) {
             let mut own = Traits::declared(role, declaration);
             if traits.is_top {
-                own.input = matches!(declaration.section, Section::Input | Section::InOut).then_some(InputReason::Declared);
-                own.role = if matches!(declaration.section, Section::Output | Section::InOut) { Role::Output } else { role };
+                own.input =
+                    matches!(declaration.section, Section::Input | Section::InOut).then_some(InputReason::Declared);
+                own.role =
+                    if matches!(declaration.section, Section::Output | Section::InOut) { Role::Output } else { role };
             }
             let scope = Frame { unit: Some(instance.0), ..Frame::default() };
             let name = format!("{prefix}{}", declaration.name.text);
@@ -179,7 +196,8 @@ impl Lowering<'_> {
         for index in (0..=unit.actions.len()).filter(|_| has_steps) {
             let owner = index.checked_sub(1).map(|at| format!("{}.", unit.actions[at].name.text)).unwrap_or_default();
             for step in steps_of(body_of(unit, index)) {
-                let variable = self.add_step(&format!("{prefix}{owner}{}", step.name.text), &step.name, step.initial)?;
+                let variable =
+                    self.add_step(&format!("{prefix}{owner}{}", step.name.text), &step.name, step.initial)?;
                 self.extras.insert((instance, step_name(&step.name.text, index).to_uppercase()), variable);
             }
         }
@@ -187,9 +205,12 @@ impl Lowering<'_> {
     }
 
     fn add_step(&mut self, path: &str, name: &Name, is_initial: bool) -> Lower<Ref> {
-        let field = |field, ty| Declaration::plain(Name::new(field, name.span), Section::Local, TypeRef::Named(Name::new(ty, name.span)));
+        let field = |field, ty| {
+            Declaration::plain(Name::new(field, name.span), Section::Local, TypeRef::Named(Name::new(ty, name.span)))
+        };
         let shape = self.record("a step", [field("X", "BOOL"), field("T", "TIME")].iter(), Owner::Struct)?;
-        let step = self.allocate(path, shape, Traits { span: Some(name.span), ..Traits::new(Role::Step, Storage::State) })?;
+        let step =
+            self.allocate(path, shape, Traits { span: Some(name.span), ..Traits::new(Role::Step, Storage::State) })?;
         let (running, elapsed) = (step.place.base, VarId(step.place.base.0 + 1));
         self.result.body.variables[running.index()].initial = Some(is_initial.into());
         self.result.body.variables[elapsed.index()].role = Role::Member;

@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const INEXACT: [&str; 10] = ["SIN", "COS", "TAN", "ASIN", "ACOS", "ATAN", "ATAN2", "LN", "LOG", "EXP"];
-const UNMODELLED_TYPES: [&str; 9] = ["DATE", "DT", "TOD", "DATE_AND_TIME", "TIME_OF_DAY", "CHAR", "WCHAR", "STRING", "WSTRING"];
+const UNMODELLED_TYPES: [&str; 9] =
+    ["DATE", "DT", "TOD", "DATE_AND_TIME", "TIME_OF_DAY", "CHAR", "WCHAR", "STRING", "WSTRING"];
 
 /// The pins of each stubbed block that the file does not declare.
 pub type Pins = FxHashMap<String, IndexMap<String, Declaration>>;
@@ -30,7 +31,11 @@ pub struct Stubs {
 
 impl Stubs {
     pub fn new(environment: &Environment, known: Pins) -> Self {
-        Self { listed: environment.stubs.iter().map(|name| (name.key(), false)).collect(), known, learnt: Pins::default() }
+        Self {
+            listed: environment.stubs.iter().map(|name| (name.key(), false)).collect(),
+            known,
+            learnt: Pins::default(),
+        }
     }
 
     pub fn covers(&mut self, name: &str) -> bool {
@@ -39,7 +44,8 @@ impl Stubs {
 }
 
 pub fn stubbable(refusal: Diagnostic, name: &str) -> Diagnostic {
-    let hint = format!("To treat its outputs as unknown, add `stubs: [{name}]` to the property file, or pass --stub {name}.");
+    let hint =
+        format!("To treat its outputs as unknown, add `stubs: [{name}]` to the property file, or pass --stub {name}.");
     let hint = refusal.hint.iter().fold(hint, |hint, first| format!("{first} {hint}"));
     Diagnostic { stub: Some(name.into()), ..refusal.hint(hint) }
 }
@@ -55,7 +61,8 @@ impl Lowering<'_> {
     pub(super) fn warn_of_unused_stubs(&mut self) {
         for name in self.environment.stubs.iter().filter(|name| self.stubs.listed.get(&name.key()) == Some(&false)) {
             let warning = UNUSED_STUB.unplaced(format!("Nothing calls the stub `{}`.", name.text));
-            self.diagnostics.push(Diagnostic { span: Some(name.span).filter(|span| *span != Span::default()), ..warning });
+            self.diagnostics
+                .push(Diagnostic { span: Some(name.span).filter(|span| *span != Span::default()), ..warning });
         }
     }
 
@@ -68,7 +75,8 @@ impl Lowering<'_> {
         if UNMODELLED_TYPES.iter().any(|it| name.is(it)) {
             return self.shape(&TypeRef::Unsupported(name.clone()));
         }
-        let known = self.project.units.iter().map(|unit| &unit.name).chain(self.project.types.iter().map(|it| &it.name));
+        let known =
+            self.project.units.iter().map(|unit| &unit.name).chain(self.project.types.iter().map(|it| &it.name));
         let hint = did_you_mean(&name.text, known.map(|name| &*name.text).chain(Type::ALL.map(Type::name)));
         let refusal = NO_BODY.at(name.span, format!("The block or type `{}` is not defined in this file.", name.text));
         Ok(Shape::opaque(&name.text, stubbable(refusal.maybe_hint(hint), &name.text)))
@@ -80,23 +88,33 @@ impl Lowering<'_> {
         if self.is_unexported(expression) {
             return !expression.path().is_some_and(|path| self.globals.is_inferred(&path));
         }
-        !self.stubs.listed.is_empty() && self.peek(owner).is_some_and(|owner| matches!(owner.shape.form, Form::Opaque(_)))
+        !self.stubs.listed.is_empty()
+            && self.peek(owner).is_some_and(|owner| matches!(owner.shape.form, Form::Opaque(_)))
     }
 
     /// Notes a pin of an undeclared stub, and gives a stand-in for it.
     pub(super) fn learn_pin(&mut self, owner: &Ref, pin: &Name, hint: Option<Type>) -> Option<Ref> {
         let is_undefined = matches!(&owner.shape.form, Form::Opaque(refusal) if refusal.code == &NO_BODY);
-        if !is_undefined || self.is_peeking || self.is_in_property || !self.stubs.known.is_empty() || !self.stubs.covers(&owner.shape.name) {
+        if !is_undefined
+            || self.is_peeking
+            || self.is_in_property
+            || !self.stubs.known.is_empty()
+            || !self.stubs.covers(&owner.shape.name)
+        {
             return None;
         }
         let ty = hint.unwrap_or(Type::Bool);
-        let declaration = Declaration::plain(pin.clone(), Section::Output, TypeRef::Named(Name::new(ty.name(), pin.span)));
+        let declaration =
+            Declaration::plain(pin.clone(), Section::Output, TypeRef::Named(Name::new(ty.name(), pin.span)));
         self.stubs.learnt.entry(owner.shape.name.to_uppercase()).or_default().entry(pin.key()).or_insert(declaration);
         Some(Ref::to(self.types.elementary(ty), self.temporary("pin", ty)))
     }
 
     fn note_stub(&mut self, name: &str) {
-        self.assume("stub", format!("{name} is a stub: each call gives any outputs and in-outs, ends, and changes nothing else."));
+        self.assume(
+            "stub",
+            format!("{name} is a stub: each call gives any outputs and in-outs, ends, and changes nothing else."),
+        );
     }
 
     fn havoc(&mut self, variable: &Ref) {
@@ -117,14 +135,27 @@ impl Lowering<'_> {
         Ok(self.result.body.read(result).into())
     }
 
-    pub(super) fn stub_unit(&mut self, id: UnitId, instance: &Ref, bindings: &FxHashMap<String, Ref>, span: Span) -> Lower<()> {
+    pub(super) fn stub_unit(
+        &mut self,
+        id: UnitId,
+        instance: &Ref,
+        bindings: &FxHashMap<String, Ref>,
+        span: Span,
+    ) -> Lower<()> {
         let unit = self.units[id.0].unit;
         self.note_stub(&unit.name.text);
         let outputs = unit.variables.iter().filter(|it| it.section == Section::Output).map(|it| &it.name);
-        let mut changed = outputs.chain(unit.returns.as_ref().map(|_| &unit.name)).map(|name| self.member(instance, name, None)).collect::<Lower<Vec<_>>>()?;
-        changed.extend(unit.variables.iter().filter_map(|it| bindings.get(&it.name.key())).chain(bindings.get("ENO")).cloned());
+        let mut changed = outputs
+            .chain(unit.returns.as_ref().map(|_| &unit.name))
+            .map(|name| self.member(instance, name, None))
+            .collect::<Lower<Vec<_>>>()?;
+        changed.extend(
+            unit.variables.iter().filter_map(|it| bindings.get(&it.name.key())).chain(bindings.get("ENO")).cloned(),
+        );
         if changed.iter().any(|variable| variable.shape.holds_instance()) {
-            return Err(UNSUPPORTED.at(span, "A stub with a block instance among its outputs or in-outs is not supported."));
+            return Err(
+                UNSUPPORTED.at(span, "A stub with a block instance among its outputs or in-outs is not supported.")
+            );
         }
         let (statements, ()) = self.apart(|this| changed.iter().for_each(|variable| this.havoc(variable)));
         self.emit_block(None, BlockKind::Plain, format!("{} (a stub)", unit.name.text), statements);
@@ -137,7 +168,12 @@ impl Lowering<'_> {
         for argument in arguments.iter().filter(|it| matches!(it, Argument::In { .. })) {
             match self.source(argument.expression(), None) {
                 Ok(super::statements::Source::Value(value)) => types.push(self.snapshot(value.stored()).ty),
-                Err(error) if error.code != &UNSUPPORTED || argument.expression().parts().any(|(it, _)| matches!(it.kind, Syntax::Call(_))) => return Err(error),
+                Err(error)
+                    if error.code != &UNSUPPORTED
+                        || argument.expression().parts().any(|(it, _)| matches!(it.kind, Syntax::Call(_))) =>
+                {
+                    return Err(error);
+                }
                 _ => {}
             }
         }
@@ -158,20 +194,30 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn unknown_function(&mut self, name: &Name, arguments: &[&Argument], hint: Option<&Scalar>) -> Lower<Returned> {
+    pub(super) fn unknown_function(
+        &mut self,
+        name: &Name,
+        arguments: &[&Argument],
+        hint: Option<&Scalar>,
+    ) -> Lower<Returned> {
         let is_inexact = INEXACT.iter().any(|it| name.is(it));
         if self.frame.unit.is_some_and(|unit| self.units[unit.0].unit.methods.iter().any(|it| it.is(&name.text))) {
             return Err(UNSUPPORTED.at(name.span, format!("The method `{}` is not supported.", name.text)));
         }
         if self.is_in_property {
-            return Err(UNKNOWN_NAME.at(name.span, format!("`{}` is not a function that a property can use.", name.text)));
+            return Err(
+                UNKNOWN_NAME.at(name.span, format!("`{}` is not a function that a property can use.", name.text))
+            );
         }
         if !self.stubs.covers(&name.text) {
             let refusal = match is_inexact {
                 true => UNSUPPORTED.at(name.span, format!("{} cannot be modelled exactly.", name.text)),
-                false => NO_BODY.at(name.span, format!("The function or block `{}` is not defined in this file.", name.text)),
+                false => {
+                    NO_BODY.at(name.span, format!("The function or block `{}` is not defined in this file.", name.text))
+                }
             };
-            let own = self.frame.unit.into_iter().flat_map(|unit| &self.units[unit.0].unit.variables).map(|it| &it.name);
+            let own =
+                self.frame.unit.into_iter().flat_map(|unit| &self.units[unit.0].unit.variables).map(|it| &it.name);
             let known = self.project.units.iter().map(|unit| &unit.name).chain(own).map(|name| &*name.text);
             let hint = (!self.diagnostics.is_full()).then(|| did_you_mean(&name.text, known)).flatten();
             return Err(stubbable(refusal.maybe_hint(hint), &name.text));

@@ -4,6 +4,7 @@ use super::names::Ref;
 use super::shapes::Scalar;
 use super::{Lower, Lowering};
 use crate::scan::*;
+use crate::sorting::Arrange;
 use crate::source::Span;
 use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::lowering::{TYPE, UNKNOWN_NAME};
@@ -58,7 +59,10 @@ pub fn whole_number(expression: &ast::Expr) -> Option<i128> {
 
 fn integer(number: i128, hint: Option<Type>) -> Expr {
     match hint {
-        Some(ty) if ty.is_real() => Expr::constant(ty, if ty == Type::Real { (number as f32).to_bits().into() } else { ty.round(number as f64) }),
+        Some(ty) if ty.is_real() => Expr::constant(
+            ty,
+            if ty == Type::Real { (number as f32).to_bits().into() } else { ty.round(number as f64) },
+        ),
         _ => {
             let types = hint.into_iter().filter(|&ty| ty != Type::Time).chain([Type::Dint, Type::Lint]);
             let ty = types.into_iter().find(|ty| ty.fits(number)).unwrap_or(Type::Ulint);
@@ -71,7 +75,10 @@ fn real(text: &str, hint: Option<Type>, span: Span) -> Lower<Expr> {
     let ty = hint.filter(|ty| ty.is_real()).unwrap_or(Type::Lreal);
     let number = if ty == Type::Real { text.parse::<f32>().map(f64::from) } else { text.parse() };
     let number = number.ok().filter(|number| number.is_finite());
-    Ok(Expr::constant(ty, ty.round(number.ok_or_else(|| TYPE.at(span, format!("{text} does not fit in {}.", ty.name())))?)))
+    Ok(Expr::constant(
+        ty,
+        ty.round(number.ok_or_else(|| TYPE.at(span, format!("{text} does not fit in {}.", ty.name())))?),
+    ))
 }
 
 impl Lowering<'_> {
@@ -131,7 +138,9 @@ impl Lowering<'_> {
         let bits = match (&literal.kind, &scalar.enumeration) {
             (Syntax::Name(name), Some(names)) => {
                 let found = names.values.iter().find(|(label, _)| name.is(label)).map(|&(_, bits)| bits);
-                found.ok_or_else(|| UNKNOWN_NAME.at(name.span, format!("{} has no value `{}`.", type_name.text, name.text)))?
+                found.ok_or_else(|| {
+                    UNKNOWN_NAME.at(name.span, format!("{} has no value `{}`.", type_name.text, name.text))
+                })?
             }
             _ => self.constant(literal, &scalar)?,
         };
@@ -155,10 +164,17 @@ impl Lowering<'_> {
         if self.lookup(name).is_some() {
             return None;
         }
-        let wanted = meanings.iter().find(|(scalar, _)| hint.is_some_and(|hint| hint.enumeration == scalar.enumeration));
+        let wanted =
+            meanings.iter().find(|(scalar, _)| hint.is_some_and(|hint| hint.enumeration == scalar.enumeration));
         let meant = wanted.or(meanings.first().filter(|first| meanings.iter().all(|other| other.1 == first.1)));
-        let ambiguous = || UNKNOWN_NAME.at(name.span, format!("Several types have a value `{}`.", name.text)).hint("Write Type#Value.");
-        Some(meant.map(|(scalar, bits)| Value { expr: Expr::constant(scalar.ty, *bits), scalar: scalar.clone() }).ok_or_else(ambiguous))
+        let ambiguous = || {
+            UNKNOWN_NAME.at(name.span, format!("Several types have a value `{}`.", name.text)).hint("Write Type#Value.")
+        };
+        Some(
+            meant
+                .map(|(scalar, bits)| Value { expr: Expr::constant(scalar.ty, *bits), scalar: scalar.clone() })
+                .ok_or_else(ambiguous),
+        )
     }
 
     pub(super) fn read(&mut self, variable: &Ref, span: Span) -> Lower<Value> {
@@ -172,7 +188,10 @@ impl Lowering<'_> {
             None => Expr::read(scalar.ty, variable.place),
         };
         Ok(match variable.bit {
-            Some(bit) => word.binary(BinaryOp::And, Expr::constant(scalar.ty, 1 << bit)).convert(Type::Bool, Conversion::Wrap).into(),
+            Some(bit) => word
+                .binary(BinaryOp::And, Expr::constant(scalar.ty, 1 << bit))
+                .convert(Type::Bool, Conversion::Wrap)
+                .into(),
             None => Value { expr: word, scalar },
         })
     }
@@ -186,7 +205,9 @@ impl Lowering<'_> {
                 0 => 0,
                 right => right.min(self.vagueness(left)),
             },
-            Syntax::Name(name) if !self.types.literals.is_empty() => u8::from(self.types.literals.contains_key(&name.key()) && self.lookup(name).is_none()),
+            Syntax::Name(name) if !self.types.literals.is_empty() => {
+                u8::from(self.types.literals.contains_key(&name.key()) && self.lookup(name).is_none())
+            }
             Syntax::Member(..) => u8::from(self.is_yet_untyped(expression)),
             _ => 0,
         }
@@ -194,20 +215,27 @@ impl Lowering<'_> {
 
     /// Operands that share a type. Those that have none take it from the others, and failing that from `hint`.
     pub(super) fn operands(&mut self, operands: &[&ast::Expr], hint: Option<&Scalar>) -> Lower<Vec<Value>> {
-        let mut order: Vec<(u8, usize)> = operands.iter().enumerate().map(|(at, it)| (self.vagueness(it), at)).collect();
+        let mut order: Vec<(u8, usize)> =
+            operands.iter().enumerate().map(|(at, it)| (self.vagueness(it), at)).collect();
         order.sort_unstable();
-        let has_real = |it: &&ast::Expr| it.parts().any(|(part, _)| matches!(part.kind, Syntax::Literal(Literal::Real(_))));
-        let literals: Vec<_> = order.iter().filter(|(vagueness, _)| *vagueness == 2).map(|&(_, at)| operands[at]).collect();
+        let has_real =
+            |it: &&ast::Expr| it.parts().any(|(part, _)| matches!(part.kind, Syntax::Literal(Literal::Real(_))));
+        let literals: Vec<_> =
+            order.iter().filter(|(vagueness, _)| *vagueness == 2).map(|&(_, at)| operands[at]).collect();
         let real_hint = hint.filter(|hint| hint.ty.is_real()).cloned().unwrap_or(Scalar::of(Type::Lreal));
         let mut context = match order.first() {
             Some((1, _)) if literals.iter().any(has_real) => Some(Scalar::of(Type::Real)),
-            Some((1, _)) if !literals.is_empty() => Some(hint.filter(|it| it.ty != Type::Bool).cloned().unwrap_or(Scalar::of(Type::Dint))),
+            Some((1, _)) if !literals.is_empty() => {
+                Some(hint.filter(|it| it.ty != Type::Bool).cloned().unwrap_or(Scalar::of(Type::Dint)))
+            }
             _ => hint.cloned(),
         };
         let mut values: Vec<(usize, Value)> = Vec::new();
         for (vagueness, at) in order {
-            let is_real = vagueness == 2 && has_real(&operands[at]) && !context.as_ref().is_some_and(|it| it.ty.is_real());
-            let (effects, value) = self.apart(|this| this.value(operands[at], if is_real { Some(&real_hint) } else { context.as_ref() }));
+            let is_real =
+                vagueness == 2 && has_real(&operands[at]) && !context.as_ref().is_some_and(|it| it.ty.is_real());
+            let (effects, value) =
+                self.apart(|this| this.value(operands[at], if is_real { Some(&real_hint) } else { context.as_ref() }));
             let value = value?;
             // A call must not change what was read before it.
             for (_, earlier) in values.iter_mut().filter(|_| !effects.is_empty()) {
@@ -219,7 +247,7 @@ impl Lowering<'_> {
             }
             values.push((at, value));
         }
-        values.sort_by_key(|&(at, _)| at);
+        values.arrange_by_key(|&(at, _)| at);
         Ok(values.into_iter().map(|(_, value)| value).collect())
     }
 

@@ -72,7 +72,8 @@ pub fn compile(lowering: &mut Lowering, file: &PropertyFile, budget: Option<u32>
     lowering.diagnostics.extend(errors);
 
     let watchdog = budget.map(|budget| ("watchdog", Event::Overrun(budget)));
-    let always = [("termination", Event::Hang), ("div_zero", Event::DivisionByZero), ("array_bounds", Event::OutOfBounds)];
+    let always =
+        [("termination", Event::Hang), ("div_zero", Event::DivisionByZero), ("array_bounds", Event::OutOfBounds)];
     for (id, event) in always.into_iter().chain(watchdog) {
         let kind = if matches!(event, Event::Hang | Event::Overrun(_)) { id } else { "absence" };
         match claims.iter().find(|claim| claim.id == id) {
@@ -141,9 +142,17 @@ impl Compiler<'_, '_> {
             self.emit(Statement { kind: StatementKind::Block(Box::new(block)), origin: self.origin });
         }
         let claim = Claim::of_event(&property.id, property.kind, event, words);
-        let (variables, is_wanted) = (self.variables.iter().copied().collect(), matches!(property.demand, Demand::Sometimes(_)));
+        let (variables, is_wanted) =
+            (self.variables.iter().copied().collect(), matches!(property.demand, Demand::Sometimes(_)));
         let doubts = self.doubts(&property.demand)?;
-        Ok(Claim { description: property.description.clone(), span: Some(property.span), variables, is_wanted, doubts, ..claim })
+        Ok(Claim {
+            description: property.description.clone(),
+            span: Some(property.span),
+            variables,
+            is_wanted,
+            doubts,
+            ..claim
+        })
     }
 
     fn demand(&mut self, demand: &Demand, span: Span) -> Compiled<(Event, String)> {
@@ -164,7 +173,10 @@ impl Compiler<'_, '_> {
             Demand::Response(response) => (self.overdue(response)?, self.response_words(response)),
             Demand::Precedence { first, then, reset } => {
                 let since = reset.as_ref().map_or(String::new(), |it| format!(", since the last {}", it.text));
-                (self.premature(first, then, reset.as_ref())?, format!("{} only after {}{since}", then.text, first.text))
+                (
+                    self.premature(first, then, reset.as_ref())?,
+                    format!("{} only after {}{since}", then.text, first.text),
+                )
             }
         };
         Ok((Event::Flag(self.flag_when(happens)), words))
@@ -231,12 +243,19 @@ impl Compiler<'_, '_> {
         if chosen.is_empty() {
             let known = self.lowering.result.assertions.iter().filter_map(|it| it.name.as_deref());
             return Err(match name {
-                Some(name) => NO_ASSERTION.at(name.span, format!("No assertion is named `{}`.", name.text)).maybe_hint(did_you_mean(&name.text, known)),
-                None => NO_ASSERTION.at(span, "The code that runs has no assertion.").hint("Write one as `//#ASSERT x > 0 : name`."),
+                Some(name) => NO_ASSERTION
+                    .at(name.span, format!("No assertion is named `{}`.", name.text))
+                    .maybe_hint(did_you_mean(&name.text, known)),
+                None => NO_ASSERTION
+                    .at(span, "The code that runs has no assertion.")
+                    .hint("Write one as `//#ASSERT x > 0 : name`."),
             });
         }
         let event = Event::Flag(self.raise_with(&chosen));
-        Ok((event, name.map_or_else(|| words_of(event), |name| format!("The assertion {} holds where it stands.", name.text))))
+        Ok((
+            event,
+            name.map_or_else(|| words_of(event), |name| format!("The assertion {} holds where it stands.", name.text)),
+        ))
     }
 
     fn chosen_assertions(&self, name: Option<&Name>) -> impl Iterator<Item = &crate::lower::Assertion> {

@@ -62,12 +62,16 @@ impl Compiler<'_, '_> {
     fn temporal(&mut self, expression: &ast::Expr) -> Compiled<Option<ast::Expr>> {
         let span = expression.span;
         let (function, arguments): (String, Vec<ast::Expr>) = match &expression.kind {
-            Syntax::Name(name) => match name.text.len().checked_sub(6).and_then(|end| name.text.split_at_checked(end)) {
-                Some((stem, suffix)) if suffix.eq_ignore_ascii_case("__prev") && !self.lowering.is_declared(name) => {
-                    ("PREV".into(), vec![ast::Expr::name(stem, span)])
+            Syntax::Name(name) => {
+                match name.text.len().checked_sub(6).and_then(|end| name.text.split_at_checked(end)) {
+                    Some((stem, suffix))
+                        if suffix.eq_ignore_ascii_case("__prev") && !self.lowering.is_declared(name) =>
+                    {
+                        ("PREV".into(), vec![ast::Expr::name(stem, span)])
+                    }
+                    _ => return Ok(None),
                 }
-                _ => return Ok(None),
-            },
+            }
             Syntax::Call(call) => match &call.callee.kind {
                 Syntax::Name(name) if ["PREV", "RISING", "FALLING", "HELD"].contains(&&*name.key()) => {
                     (name.key(), call.arguments.iter().map(|it| it.expression().clone()).collect())
@@ -78,8 +82,12 @@ impl Compiler<'_, '_> {
         };
         let value = match (&*function, &arguments[..]) {
             ("PREV", [value]) => self.now_and_before(value, None)?.1,
-            ("RISING", [value]) => self.now_and_before(value, Some(Type::Bool)).map(|(now, before)| now.and(!before))?,
-            ("FALLING", [value]) => self.now_and_before(value, Some(Type::Bool)).map(|(now, before)| before.and(!now))?,
+            ("RISING", [value]) => {
+                self.now_and_before(value, Some(Type::Bool)).map(|(now, before)| now.and(!before))?
+            }
+            ("FALLING", [value]) => {
+                self.now_and_before(value, Some(Type::Bool)).map(|(now, before)| before.and(!now))?
+            }
             ("HELD", [value, time]) => self.held(value, time)?,
             ("HELD", _) => return Err(CALL.at(span, "HELD takes a condition and a time, as in `HELD(Run, T#3s)`.")),
             _ => return Err(CALL.at(span, format!("{function} takes one value."))),
@@ -99,9 +107,14 @@ impl Compiler<'_, '_> {
             (_, initial) => initial.map(|bits| Expr::constant(body.variable(variable).ty, bits)),
         };
         let mut is_known = true;
-        value.reads(&mut |place| is_known &= place.candidates().into_iter().all(|it| known(it).is_some_and(|it| it.as_constant().is_some())));
+        value.reads(&mut |place| {
+            is_known &= place.candidates().into_iter().all(|it| known(it).is_some_and(|it| it.as_constant().is_some()))
+        });
         match is_known {
-            true => Expr::constant(value.ty, value.value_in(&|variable| known(variable).and_then(|it| it.as_constant()).unwrap_or(0))),
+            true => Expr::constant(
+                value.ty,
+                value.value_in(&|variable| known(variable).and_then(|it| it.as_constant()).unwrap_or(0)),
+            ),
             false => value.substitute(&|place, _| known(place.base).filter(|_| place.indices.is_empty())),
         }
     }
@@ -131,12 +144,16 @@ impl Compiler<'_, '_> {
     }
 
     fn lasts_for(&mut self, limit: Expr, condition: impl FnOnce(Expr) -> Expr) -> Expr {
-        let (running, elapsed) = (self.declare("holding", Type::Bool, Storage::State), self.declare("held", Type::Time, Storage::State));
+        let (running, elapsed) =
+            (self.declare("holding", Type::Bool, Storage::State), self.declare("held", Type::Time, Storage::State));
         let now = self.declare("holds", Type::Bool, Storage::Temporary);
         self.body().clocks.push(Clock { elapsed, running });
         self.assign(now, condition(self.read(running)));
         let restart = vec![Statement::assign(self.origin, elapsed, Expr::time(0))];
-        let updates = [Statement::assign(self.origin, running, self.read(now)), Statement::branch(self.origin, !self.read(now), restart, Vec::new())];
+        let updates = [
+            Statement::assign(self.origin, running, self.read(now)),
+            Statement::branch(self.origin, !self.read(now), restart, Vec::new()),
+        ];
         self.memory.updates.extend(updates);
 
         let reaches = |limit| self.read(elapsed).compare(CompareOp::GreaterOrEqual, limit);

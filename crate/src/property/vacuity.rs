@@ -32,14 +32,20 @@ impl Compiler<'_, '_> {
             Demand::Never(condition) => self.premises(condition, true)?,
             Demand::Exclusive(members) => {
                 doubts.tolerated = members.len().saturating_sub(2);
-                members.iter().map(|it| Ok((self.condition(it)?, format!("{} never turns on", it.text)))).collect::<Compiled<_>>()?
+                members
+                    .iter()
+                    .map(|it| Ok((self.condition(it)?, format!("{} never turns on", it.text))))
+                    .collect::<Compiled<_>>()?
             }
             Demand::Response(response) => {
                 let (trigger, text) = (self.condition(&response.trigger)?, &response.trigger.text);
                 let mut needs = vec![(trigger.clone(), format!("its trigger, {text}, never holds"))];
                 let allowance = self.allowance(response.limit);
                 if !response.latched && allowance > 0 {
-                    needs.push((self.lasts(allowance, |_| trigger), format!("its trigger, {text}, cannot last as long as its bound")));
+                    needs.push((
+                        self.lasts(allowance, |_| trigger),
+                        format!("its trigger, {text}, cannot last as long as its bound"),
+                    ));
                 }
                 needs
             }
@@ -61,7 +67,8 @@ impl Compiler<'_, '_> {
     fn premises(&mut self, condition: &Condition, truth: bool) -> Compiled<Vec<(Expr, String)>> {
         let (value, mut parts) = (self.condition(condition)?, Vec::new());
         conjuncts(&value, truth, &mut parts);
-        let mut premises: Vec<Expr> = parts.iter().filter(|(_, truth)| *truth).map(|(part, _)| Expr::clone(part)).collect();
+        let mut premises: Vec<Expr> =
+            parts.iter().filter(|(_, truth)| *truth).map(|(part, _)| Expr::clone(part)).collect();
         if parts.len() == 1 {
             premises.clear();
         } else if premises.len() < parts.len() {

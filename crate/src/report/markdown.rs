@@ -13,7 +13,11 @@ pub fn write(report: &Report) -> String {
     };
     let mut blocks = vec![format!("## rungproof: {}", escape(&subject)), format!("**{}**", escape(&report.headline()))];
     let verdicts = report.properties.iter().map(|property| {
-        vec![format!("{} {}", property.mark(), escape(&property.id)), escape(&property.claim), escape(&property.summary)]
+        vec![
+            format!("{} {}", property.mark(), escape(&property.id)),
+            escape(&property.claim),
+            escape(&property.summary),
+        ]
     });
     blocks.push(table(["Property", "Claim", "Verdict"].map(String::from).into(), verdicts));
     blocks.extend(report.properties.iter().flat_map(|property| details(report, property)));

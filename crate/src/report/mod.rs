@@ -5,6 +5,7 @@ pub(crate) mod junit;
 pub(crate) mod markdown;
 pub(crate) mod sarif;
 mod table;
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod text;
 pub(crate) mod trace_csv;
 mod vcd;

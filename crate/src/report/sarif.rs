@@ -54,7 +54,9 @@ pub fn write(report: &Report) -> String {
 
 fn of_property<'a>(report: &Report, property: &'a PropertyResult) -> Option<Finding<'a>> {
     let (rule, level, meaning) = match property.verdict {
-        Verdict::Safe if property.vacuous => ("property-vacuous", "warning", "A property holds for a worthless reason."),
+        Verdict::Safe if property.vacuous => {
+            ("property-vacuous", "warning", "A property holds for a worthless reason.")
+        }
         Verdict::Safe => return None,
         Verdict::Bounded | Verdict::Unknown => ("property-undecided", "warning", "A property is not proved."),
         Verdict::Violated | Verdict::Error => ("property-violated", "error", "A property is violated."),

@@ -2,6 +2,7 @@
 
 use super::words::{grouped, scan_time};
 use super::{Signal, SignalRole, Step, Trace, Value};
+use crate::sorting::Arrange;
 use std::collections::BTreeMap;
 
 const FIRST_STEPS: usize = 3;
@@ -43,7 +44,7 @@ impl Table {
             row("time".into(), false, &|step| scan_time(step.scan, trace.period_ms)),
         ];
         let mut signals: Vec<_> = trace.signals.iter().take(MOST_SIGNALS).collect();
-        signals.sort_by_key(|signal| signal.role != SignalRole::Input);
+        signals.arrange_by_key(|signal| signal.role != SignalRole::Input);
         for signal in signals {
             let old = |step: &Step| step.old.as_ref().map_or_else(String::new, |values| shown(signal, values));
             if trace.steps.last().is_some_and(|step| !old(step).is_empty()) {

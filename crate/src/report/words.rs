@@ -216,7 +216,9 @@ impl super::Goal {
     /// What became of it, in words.
     pub(crate) fn outcome(&self) -> String {
         match (self.status, self.test, self.scan) {
-            (GoalStatus::Covered, Some(test), Some(scan)) => format!("covered by test {test} at scan {}", grouped(scan)),
+            (GoalStatus::Covered, Some(test), Some(scan)) => {
+                format!("covered by test {test} at scan {}", grouped(scan))
+            }
             (GoalStatus::Covered, ..) => "covered".into(),
             (GoalStatus::Unreachable, ..) => "proved unreachable".into(),
             (GoalStatus::Undecided, ..) => "undecided".into(),
@@ -231,7 +233,10 @@ mod tests {
     #[test]
     fn numbers_and_times_read_plainly() {
         assert_eq!([999, 7006, 1_000_000].map(grouped), ["999", "7,006", "1,000,000"]);
-        assert_eq!([0.0, 0.25, 1500.0, 70_050.0, 3.6e6].map(duration), ["0 ms", "0.25 ms", "1.5 s", "1 min 10.05 s", "1 h"]);
+        assert_eq!(
+            [0.0, 0.25, 1500.0, 70_050.0, 3.6e6].map(duration),
+            ["0 ms", "0.25 ms", "1.5 s", "1 min 10.05 s", "1 h"]
+        );
         assert_eq!(listed(["a", "b", "c"], 2), "a, b and 1 more");
     }
 }

@@ -13,7 +13,8 @@ pub fn changed_places(versions: [Places; 2]) -> Vec<Place> {
     let lacking = |own: &[(OriginId, String)], other: &[(OriginId, String)]| {
         let mut unmatched = FxHashMap::<&str, usize>::default();
         other.iter().for_each(|(_, text)| *unmatched.entry(text).or_default() += 1);
-        let mut is_matched = |text: &str| unmatched.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+        let mut is_matched =
+            |text: &str| unmatched.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
         own.iter().filter(|(_, text)| !is_matched(text)).map(|&(origin, _)| origin).collect::<Vec<_>>()
     };
     [versions[1].distinct(lacking(&new, &old)), versions[0].distinct(lacking(&old, &new))].concat()
@@ -25,10 +26,16 @@ fn parts(places: &Places) -> Vec<(OriginId, String)> {
         last = line.origin.or(last);
         let Some(id) = last.filter(|_| line.origin.is_some() || line.text.starts_with("ELSIF")) else { continue };
         let origin = places.body.origin(id);
-        let key = (origin.instance.clone(), origin.unit.clone(), origin.network, origin.network.is_none().then_some(origin.span));
+        let key = (
+            origin.instance.clone(),
+            origin.unit.clone(),
+            origin.network,
+            origin.network.is_none().then_some(origin.span),
+        );
         // Generated names are numbered through the whole program.
         let unnumbered = line.text.split('#').enumerate().map(|(at, piece)| {
-            let is_literal = at == 0 || piece.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with(char::is_alphabetic);
+            let is_literal =
+                at == 0 || piece.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with(char::is_alphabetic);
             if is_literal { piece } else { piece.trim_start_matches(|it: char| it.is_ascii_digit()) }
         });
         parts.entry(key).or_insert((id, String::new())).1.extend(unnumbered.map(str::to_uppercase));

@@ -6,6 +6,7 @@ use super::shrink::shrink;
 use super::{Places, trace};
 use crate::report::{Coverage, Goal, GoalStatus};
 use crate::scan::*;
+use crate::sorting::Arrange;
 use crate::verify::{Outcome, Prover, Settings};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,16 +23,23 @@ pub fn cover(places: &Places, settings: Settings) -> Coverage {
     let events: Vec<Event> = goals.iter().map(|goal| Event::Flag(goal.flag)).collect();
     let (fresh, mut random) = (Machine::new(&body), RandomRuns::new(&body));
     let with_hits = |run: Stimulus| (hits(&fresh, &run), run);
-    let runs = (0..RANDOM_RUNS).take_while(|_| !settings.deadline.has_passed()).map(|_| random.next(CHANGES_IN_A_RUN, &mut |_| ()));
+    let runs = (0..RANDOM_RUNS)
+        .take_while(|_| !settings.deadline.has_passed())
+        .map(|_| random.next(CHANGES_IN_A_RUN, &mut |_| ()));
     let mut candidates: Vec<(Hits, Stimulus)> = runs.map(with_hits).collect();
 
-    let mut open: Vec<Event> = events.iter().copied().filter(|event| candidates.iter().all(|(hits, _)| !hits.contains_key(event))).collect();
+    let mut open: Vec<Event> =
+        events.iter().copied().filter(|event| candidates.iter().all(|(hits, _)| !hits.contains_key(event))).collect();
     open.reverse();
     // Some time is kept for choosing and writing the tests.
     let mut search = Settings { is_shown: false, ..settings };
     search.deadline.at -= (settings.deadline.at - (settings.deadline.now)()) / 5.0;
     let mut unreachable = FxHashSet::default();
-    let outcomes = if open.is_empty() { Vec::new() } else { Prover::new(&body, open.clone(), search).decide_quietly(0..open.len(), search) };
+    let outcomes = if open.is_empty() {
+        Vec::new()
+    } else {
+        Prover::new(&body, open.clone(), search).decide_quietly(0..open.len(), search)
+    };
     let mut witnesses = Vec::new();
     for (&event, outcome) in open.iter().zip(outcomes) {
         match outcome {
@@ -40,7 +48,7 @@ pub fn cover(places: &Places, settings: Settings) -> Coverage {
             _ => {}
         }
     }
-    witnesses.sort_by_key(|(_, run)| std::cmp::Reverse(run.scans));
+    witnesses.arrange_by_key(|(_, run)| std::cmp::Reverse(run.scans));
     for (event, run) in witnesses {
         if candidates.iter().all(|(hits, _)| !hits.contains_key(&event)) {
             candidates.push(with_hits(run));
@@ -55,16 +63,28 @@ pub fn cover(places: &Places, settings: Settings) -> Coverage {
             None if unreachable.contains(event) => GoalStatus::Unreachable,
             None => GoalStatus::Undecided,
         };
-        Some(Goal { description: goal.description(), place: places.of(goal.origin)?, status, test: hit.map(|it| it.0), scan: hit.map(|it| it.1) })
+        Some(Goal {
+            description: goal.description(),
+            place: places.of(goal.origin)?,
+            status,
+            test: hit.map(|it| it.0),
+            scan: hit.map(|it| it.1),
+        })
     };
     let mut shown: Vec<VarId> = places.body.variable_ids().collect();
-    shown.sort_by_key(|&id| places.body.variable(id).role != Role::Output);
+    shown.arrange_by_key(|&id| places.body.variable(id).role != Role::Output);
     let traces = tests.iter().map(|(_, run)| trace(places.body, run, &shown, &[]));
     Coverage { goals: goals.iter().zip(&events).filter_map(goal).collect(), tests: traces.collect() }
 }
 
 /// Takes the run that adds most, again and again, and cuts each down to what its own goals need.
-fn choose(body: &ScanBody, fresh: &Machine, events: &[Event], mut candidates: Vec<(Hits, Stimulus)>, settings: Settings) -> Vec<(Hits, Stimulus)> {
+fn choose(
+    body: &ScanBody,
+    fresh: &Machine,
+    events: &[Event],
+    mut candidates: Vec<(Hits, Stimulus)>,
+    settings: Settings,
+) -> Vec<(Hits, Stimulus)> {
     let (mut open, mut tests, mut work) = (FxHashSet::from_iter(events.iter().copied()), Vec::new(), 0);
     let inputs: Vec<VarId> = body.variable_ids().collect();
     loop {

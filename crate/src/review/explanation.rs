@@ -11,9 +11,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Of a longer story, the start and the end are told.
 const MOST_SENTENCES: usize = 8;
 
-pub fn explain(body: &ScanBody, places: &Places, claim: &Claim, witness: &Witness, relevant: &[VarId], trace: &Trace) -> Vec<Sentence> {
+pub fn explain(
+    body: &ScanBody,
+    places: &Places,
+    claim: &Claim,
+    witness: &Witness,
+    relevant: &[VarId],
+    trace: &Trace,
+) -> Vec<Sentence> {
     let clocks: FxHashSet<VarId> = body.clocks.iter().map(|clock| clock.elapsed).collect();
-    let timers = relevant.iter().filter(|id| clocks.contains(id)).filter_map(|&id| body.variable(id).name.rsplit_once('.'));
+    let timers =
+        relevant.iter().filter(|id| clocks.contains(id)).filter_map(|&id| body.variable(id).name.rsplit_once('.'));
     let timers: FxHashSet<&str> = timers.map(|(instance, _)| instance).collect();
     let mut sentences = Vec::new();
     if !trace.start.is_empty() {
@@ -31,13 +39,19 @@ pub fn explain(body: &ScanBody, places: &Places, claim: &Claim, witness: &Witnes
             }
         }
         if !news.is_empty() {
-            sentences.push(Sentence { scan: step.scan, text: format!("{}: {}.", moment(step.scan, told, trace), listed(news, 5)) });
+            sentences.push(Sentence {
+                scan: step.scan,
+                text: format!("{}: {}.", moment(step.scan, told, trace), listed(news, 5)),
+            });
             told = step.scan;
         }
     }
     if sentences.len() > MOST_SENTENCES {
         let skipped: Vec<Sentence> = sentences.drain(3..sentences.len() - 4).collect();
-        sentences.insert(3, Sentence { scan: skipped[0].scan, text: format!("{} more changes follow.", grouped(skipped.len() as u64)) });
+        sentences.insert(
+            3,
+            Sentence { scan: skipped[0].scan, text: format!("{} more changes follow.", grouped(skipped.len() as u64)) },
+        );
     }
     let outcome = outcome(body, places, claim, witness, trace);
     let text = if told == trace.scans { outcome } else { format!("{}: {outcome}", moment(trace.scans, told, trace)) };
@@ -59,12 +73,17 @@ fn moment(scan: u64, told: u64, trace: &Trace) -> String {
 fn happening(signal: &Signal, now: &Value, is_first: bool, timers: &FxHashSet<&str>) -> Option<String> {
     let name = &signal.name;
     match (signal.role, now) {
-        (SignalRole::Input, Value::Bool(on)) => Some(format!("{name} {} {}", if is_first { "is" } else { "turns" }, on_or_off(*on))),
-        (SignalRole::Input, _) => Some(format!("{name} = {}", signal.show(now))),
-        (SignalRole::Step, Value::Bool(true)) if !is_first => Some(format!("step {} becomes active", name.trim_end_matches(".X"))),
-        (SignalRole::Member, Value::Bool(on)) if !is_first => {
-            name.strip_suffix(".Q").filter(|timer| timers.contains(timer)).map(|_| format!("{name} turns {}", on_or_off(*on)))
+        (SignalRole::Input, Value::Bool(on)) => {
+            Some(format!("{name} {} {}", if is_first { "is" } else { "turns" }, on_or_off(*on)))
         }
+        (SignalRole::Input, _) => Some(format!("{name} = {}", signal.show(now))),
+        (SignalRole::Step, Value::Bool(true)) if !is_first => {
+            Some(format!("step {} becomes active", name.trim_end_matches(".X")))
+        }
+        (SignalRole::Member, Value::Bool(on)) if !is_first => name
+            .strip_suffix(".Q")
+            .filter(|timer| timers.contains(timer))
+            .map(|_| format!("{name} turns {}", on_or_off(*on))),
         _ => None,
     }
 }
@@ -106,7 +125,13 @@ fn outcome(body: &ScanBody, places: &Places, claim: &Claim, witness: &Witness, t
         Event::OutOfBounds => "uses an index that is out of bounds".to_owned(),
         Event::Overflow => "gives a result that does not fit its type".to_owned(),
         Event::Flag(_) if place.is_some() => "has an assertion that is false".to_owned(),
-        Event::Flag(_) => return trace.steps.last().and_then(|step| difference(trace, step)).unwrap_or_else(|| last_state(body, places, claim, witness)),
+        Event::Flag(_) => {
+            return trace
+                .steps
+                .last()
+                .and_then(|step| difference(trace, step))
+                .unwrap_or_else(|| last_state(body, places, claim, witness));
+        }
     };
     format!("{} {fault}.", place.as_deref().unwrap_or("The program"))
 }
@@ -140,7 +165,9 @@ fn last_state(body: &ScanBody, places: &Places, claim: &Claim, witness: &Witness
         "precedence" => " What must come first has not happened.",
         _ => "",
     };
-    let Some((title, id)) = writer else { return if others.is_empty() { "The scan ends.".to_owned() } else { format!("{others}.{ending}") } };
+    let Some((title, id)) = writer else {
+        return if others.is_empty() { "The scan ends.".to_owned() } else { format!("{others}.{ending}") };
+    };
     let (verb, to) = if body.variable(id).ty == Type::Bool { ("turns", "") } else { ("sets", "to ") };
     let during = if others.is_empty() { others } else { format!(" while {others}") };
     format!("{title} {verb} {} {to}{}{during}.{ending}", body.variable(id).name, shown(id))

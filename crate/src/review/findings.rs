@@ -7,6 +7,7 @@ use crate::lower::Lowered;
 use crate::report::Trace;
 use crate::sat::{MILLISECOND, Work};
 use crate::scan::*;
+use crate::sorting::Arrange;
 use crate::source::codes::review::*;
 use crate::source::{Diagnostic, Span};
 use crate::verify::{Outcome, Prover, Settings};
@@ -33,7 +34,9 @@ pub fn findings(lowered: &Lowered, settings: Settings) -> Vec<Finding> {
         findings.extend(out_of_reach(&lowered.body, settings));
     }
     let mut counts = rustc_hash::FxHashMap::<&str, usize>::default();
-    findings.retain(|it| *counts.entry(it.diagnostic.code.name).and_modify(|count| *count += 1).or_insert(1) <= MOST_OF_A_KIND);
+    findings.retain(|it| {
+        *counts.entry(it.diagnostic.code.name).and_modify(|count| *count += 1).or_insert(1) <= MOST_OF_A_KIND
+    });
     findings
 }
 
@@ -60,8 +63,9 @@ fn out_of_reach(source: &ScanBody, settings: Settings) -> Vec<Finding> {
         random.next(32, &mut |machine| machine.outcome().events.iter().for_each(|(event, _)| _ = open.remove(event)));
         idle = if open.len() == before { idle + 1 } else { 0 };
     }
-    let mut asked: Vec<usize> = (0..goals.len()).filter(|&index| open.contains(&Event::Flag(goals[index].flag))).collect();
-    asked.sort_by_key(|&index| goals[index].kind == Kind::ContactBlocks);
+    let mut asked: Vec<usize> =
+        (0..goals.len()).filter(|&index| open.contains(&Event::Flag(goals[index].flag))).collect();
+    asked.arrange_by_key(|&index| goals[index].kind == Kind::ContactBlocks);
     asked.truncate(MOST_QUESTIONS);
     if asked.is_empty() {
         return Vec::new();
@@ -84,7 +88,11 @@ fn out_of_reach(source: &ScanBody, settings: Settings) -> Vec<Finding> {
         };
         !proved.iter().any(explains)
     };
-    let finding = |&(index, engine): &(usize, &'static str)| Finding { diagnostic: worded(&body, &goals[index]), proved_by: Some(engine), trace: None };
+    let finding = |&(index, engine): &(usize, &'static str)| Finding {
+        diagnostic: worded(&body, &goals[index]),
+        proved_by: Some(engine),
+        trace: None,
+    };
     proved.iter().filter(|(index, _)| is_news(&goals[*index])).map(finding).collect()
 }
 
@@ -93,12 +101,17 @@ fn worded(body: &ScanBody, goal: &Goal) -> Diagnostic {
     let (code, message) = match goal.kind {
         Kind::CoilOn => (&NEVER_ON, format!("This coil never turns {subject} on.")),
         Kind::CoilOff => (&NEVER_OFF, format!("This coil never turns {subject} off.")),
-        Kind::Latch(sets) => (&NEVER_ON, format!("This coil never gets power, so it never {} {subject}.", if sets { "sets" } else { "resets" })),
+        Kind::Latch(sets) => (
+            &NEVER_ON,
+            format!("This coil never gets power, so it never {} {subject}.", if sets { "sets" } else { "resets" }),
+        ),
         Kind::Arm(_) => (&DEAD_BRANCH, format!("The branch {subject} never runs.")),
         Kind::Transition => (&DEAD_BRANCH, format!("{subject} never fires.")),
         Kind::StepEntered => (&STEP_NEVER_REACHED, format!("Step {subject} is never reached.")),
         Kind::StepLeft => (&STEP_NEVER_LEFT, format!("Step {subject} is never left.")),
-        Kind::ContactBlocks => (&REDUNDANT_CONTACT, format!("The rung would do the same if the contact {subject} were a wire.")),
+        Kind::ContactBlocks => {
+            (&REDUNDANT_CONTACT, format!("The rung would do the same if the contact {subject} were a wire."))
+        }
     };
     let diagnostic = code.at(origin.span, message);
     if origin.unit.is_empty() { diagnostic } else { diagnostic.within(&origin.unit, origin.network) }

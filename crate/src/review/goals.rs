@@ -74,11 +74,17 @@ pub fn mark(source: &ScanBody, is_thorough: bool) -> (ScanBody, Vec<Goal>) {
 
 /// The BOOL that a statement writes, if it is a coil or a variable box of a drawn network.
 pub fn coil(body: &ScanBody, statement: &Statement) -> Option<VarId> {
-    let place = statement.target().filter(|place| place.indices.is_empty() && body.origin(statement.origin).network.is_some())?;
+    let place = statement
+        .target()
+        .filter(|place| place.indices.is_empty() && body.origin(statement.origin).network.is_some())?;
     let (variable, instance) = (body.variable(place.base), &body.origin(statement.origin).instance);
     // A block's pin is a member of some instance other than the one whose body this is.
-    let is_own = variable.name.strip_prefix(&**instance).is_some_and(|rest| !instance.is_empty() && !rest.trim_start_matches('.').contains('.'));
-    let is_coil = variable.ty == Type::Bool && (matches!(variable.role, Role::Output | Role::Plain) || (variable.role == Role::Member && is_own));
+    let is_own = variable
+        .name
+        .strip_prefix(&**instance)
+        .is_some_and(|rest| !instance.is_empty() && !rest.trim_start_matches('.').contains('.'));
+    let is_coil = variable.ty == Type::Bool
+        && (matches!(variable.role, Role::Output | Role::Plain) || (variable.role == Role::Member && is_own));
     (is_coil && matches!(statement.kind, StatementKind::Assign(..))).then_some(place.base)
 }
 
@@ -87,19 +93,42 @@ pub fn latch(body: &ScanBody, statement: &Statement) -> Option<(VarId, bool)> {
     let StatementKind::If { branches, otherwise } = &statement.kind else { return None };
     let ([(_, then)], []) = (&branches[..], &otherwise[..]) else { return None };
     let [store @ Statement { kind: StatementKind::Assign(_, value), .. }] = &then[..] else { return None };
-    Some((coil(body, store)?, value.as_constant()? != 0)).filter(|_| body.origin(store.origin).span == body.origin(statement.origin).span)
+    Some((coil(body, store)?, value.as_constant()? != 0))
+        .filter(|_| body.origin(store.origin).span == body.origin(statement.origin).span)
 }
 
 impl Marker<'_> {
-    fn goal(&mut self, origin: OriginId, kind: Kind, subject: impl FnOnce() -> String, parent: Option<usize>) -> (usize, FlagId) {
+    fn goal(
+        &mut self,
+        origin: OriginId,
+        kind: Kind,
+        subject: impl FnOnce() -> String,
+        parent: Option<usize>,
+    ) -> (usize, FlagId) {
         let entry = self.goals.entry((self.source.origin(origin).span, kind));
         let index = entry.index();
-        (index, entry.or_insert_with(|| Goal { kind, flag: self.marked.new_flag(), origin, subject: subject(), parent }).flag)
+        (
+            index,
+            entry
+                .or_insert_with(|| Goal { kind, flag: self.marked.new_flag(), origin, subject: subject(), parent })
+                .flag,
+        )
     }
 
-    fn entered(&mut self, origin: OriginId, kind: Kind, subject: impl FnOnce() -> String, body: &mut Vec<Statement>, parent: Option<usize>) {
+    fn entered(
+        &mut self,
+        origin: OriginId,
+        kind: Kind,
+        subject: impl FnOnce() -> String,
+        body: &mut Vec<Statement>,
+        parent: Option<usize>,
+    ) {
         let (index, flag) = self.goal(origin, kind, subject, parent);
-        *body = if matches!(kind, Kind::Arm(_)) { self.statements(std::mem::take(body), Some(index), false) } else { std::mem::take(body) };
+        *body = if matches!(kind, Kind::Arm(_)) {
+            self.statements(std::mem::take(body), Some(index), false)
+        } else {
+            std::mem::take(body)
+        };
         body.insert(0, Statement { kind: StatementKind::Raise(flag), origin });
     }
 
@@ -117,22 +146,40 @@ impl Marker<'_> {
                     self.entered(origin, Kind::Transition, || block.title.clone(), &mut block.body, parent);
                 }
                 StatementKind::Block(block) => {
-                    let is_generated = matches!(block.kind, BlockKind::Machinery | BlockKind::Section) || (is_machinery && block.kind == BlockKind::Plain);
+                    let is_generated = matches!(block.kind, BlockKind::Machinery | BlockKind::Section)
+                        || (is_machinery && block.kind == BlockKind::Plain);
                     block.body = self.statements(std::mem::take(&mut block.body), parent, is_generated);
                 }
-                StatementKind::If { branches, otherwise } if !is_machinery && (latch.is_some() || is_written_branch(source, origin, branches)) => {
+                StatementKind::If { branches, otherwise }
+                    if !is_machinery && (latch.is_some() || is_written_branch(source, origin, branches)) =>
+                {
                     let arms = branches.len();
                     for (arm, (condition, then)) in branches.iter_mut().enumerate() {
                         match latch {
-                            Some((id, value)) => self.entered(origin, Kind::Latch(value), || source.variable(id).name.clone(), then, parent),
-                            None => self.entered(origin, Kind::Arm(arm), || format!("`{}`", abridged(source.print(condition))), then, parent),
+                            Some((id, value)) => self.entered(
+                                origin,
+                                Kind::Latch(value),
+                                || source.variable(id).name.clone(),
+                                then,
+                                parent,
+                            ),
+                            None => self.entered(
+                                origin,
+                                Kind::Arm(arm),
+                                || format!("`{}`", abridged(source.print(condition))),
+                                then,
+                                parent,
+                            ),
                         }
                     }
                     if latch.is_none() && (!otherwise.is_empty() || !self.is_thorough) {
                         self.entered(origin, Kind::Arm(arms), || "ELSE".to_owned(), otherwise, parent);
                     }
                 }
-                _ => statement.bodies_mut().into_iter().for_each(|body| *body = self.statements(std::mem::take(body), parent, is_machinery)),
+                _ => statement
+                    .bodies_mut()
+                    .into_iter()
+                    .for_each(|body| *body = self.statements(std::mem::take(body), parent, is_machinery)),
             }
             // A coil that is wired straight to the rail is meant to stay as it is.
             let varies = statement.expressions().first().is_some_and(|value| value.evaluate().is_none());
@@ -150,10 +197,14 @@ impl Marker<'_> {
 
     fn contacts(&mut self, statement: &Statement, parent: Option<usize>, output: &mut Vec<Statement>) {
         let source = self.source;
-        for value in statement.expressions().into_iter().take(1).filter(|value| value.ty == Type::Bool && !value.may_trap()) {
+        for value in
+            statement.expressions().into_iter().take(1).filter(|value| value.ty == Type::Bool && !value.may_trap())
+        {
             let mut contacts = Vec::new();
             value.walk(&mut |part| match &part.kind {
-                ExprKind::Probe(probe, inner) if source.probes[probe.index()].pin == 1 && is_plain_contact(inner) => contacts.push((*probe, &**inner)),
+                ExprKind::Probe(probe, inner) if source.probes[probe.index()].pin == 1 && is_plain_contact(inner) => {
+                    contacts.push((*probe, &**inner))
+                }
                 _ => {}
             });
             for &(probe, closed) in contacts.iter().filter(|_| (2..=MOST_CONTACTS).contains(&contacts.len())) {
@@ -172,15 +223,23 @@ impl Marker<'_> {
 
     fn steps(&mut self) {
         let source = self.source;
-        for id in source.variable_ids().filter(|&id| source.variable(id).role == Role::Step && source.variable(id).ty == Type::Bool) {
+        for id in source
+            .variable_ids()
+            .filter(|&id| source.variable(id).role == Role::Step && source.variable(id).ty == Type::Bool)
+        {
             let Variable { name, declared: Some(span), .. } = source.variable(id) else { continue };
-            let origin = self.marked.add_origin(Origin { span: *span, unit: "".into(), instance: "".into(), network: None });
+            let origin =
+                self.marked.add_origin(Origin { span: *span, unit: "".into(), instance: "".into(), network: None });
             let was_active = self.marked.add_internal(format!("{name}#was"), Type::Bool, Storage::State);
             let mut parent = None;
-            for (kind, condition) in [(Kind::StepEntered, source.read(id)), (Kind::StepLeft, self.marked.read(was_active).and(!source.read(id)))] {
+            for (kind, condition) in [
+                (Kind::StepEntered, source.read(id)),
+                (Kind::StepLeft, self.marked.read(was_active).and(!source.read(id))),
+            ] {
                 let entry = self.goals.entry((*span, kind));
                 let (index, subject) = (entry.index(), name.trim_end_matches(".X").to_owned());
-                let flag = entry.or_insert_with(|| Goal { kind, flag: self.marked.new_flag(), origin, subject, parent }).flag;
+                let flag =
+                    entry.or_insert_with(|| Goal { kind, flag: self.marked.new_flag(), origin, subject, parent }).flag;
                 self.marked.monitors.push(Statement::raise_if(origin, condition, flag));
                 parent = Some(index);
             }

@@ -27,20 +27,32 @@ pub fn habits(lowered: &Lowered) -> Vec<Diagnostic> {
     let body = &lowered.body;
     let (found, unread_coils, called_timers, sets, cleared, read, first_writes, arrays_seen) = Default::default();
     let clocks = body.clocks.iter().map(|clock| clock.running).collect();
-    let mut reader = Reader { body, clocks, found, unread_coils, called_timers, sets, cleared, read, first_writes, arrays_seen };
+    let mut reader =
+        Reader { body, clocks, found, unread_coils, called_timers, sets, cleared, read, first_writes, arrays_seen };
     reader.statements(&body.program, true);
 
     for (id, origin) in std::mem::take(&mut reader.sets) {
         if body.variable(id).storage == Storage::State && reader.cleared.insert(id) {
-            reader.report(&SET_WITHOUT_RESET, origin, format!("{} is set here, and nothing resets it.", body.variable(id).name));
+            reader.report(
+                &SET_WITHOUT_RESET,
+                origin,
+                format!("{} is set here, and nothing resets it.", body.variable(id).name),
+            );
         }
     }
-    let declared = lowered.inputs.iter().filter(|(_, reason)| matches!(reason, InputReason::Declared | InputReason::Located));
+    let declared =
+        lowered.inputs.iter().filter(|(_, reason)| matches!(reason, InputReason::Declared | InputReason::Located));
     let mut unused = Vec::new();
     for &(id, _) in declared {
         match reader.first_writes.get(&id) {
-            Some(&origin) => reader.report(&INPUT_WRITTEN, origin, format!("{} is an input, so the next scan overwrites this value.", body.variable(id).name)),
-            None if !reader.read.contains(&id) && !body.variable(id).name.contains(['[', '.']) => unused.push(body.variable(id)),
+            Some(&origin) => reader.report(
+                &INPUT_WRITTEN,
+                origin,
+                format!("{} is an input, so the next scan overwrites this value.", body.variable(id).name),
+            ),
+            None if !reader.read.contains(&id) && !body.variable(id).name.contains(['[', '.']) => {
+                unused.push(body.variable(id))
+            }
             None => {}
         }
     }
@@ -63,13 +75,19 @@ impl Reader<'_> {
     fn report_repeat(&mut self, code: &'static Code, [first, again]: [OriginId; 2], what: String) {
         let earlier = self.body.origin(first);
         if earlier.span != self.body.origin(again).span {
-            let place = earlier.network.map_or_else(|| earlier.unit.to_string(), |network| format!("network {network} of {}", earlier.unit));
+            let place = earlier
+                .network
+                .map_or_else(|| earlier.unit.to_string(), |network| format!("network {network} of {}", earlier.unit));
             self.report(code, again, format!("{what} in {place}."));
         }
     }
 
     fn variables(&mut self, place: &Place, is_written: bool) -> Vec<VarId> {
-        if place.indices.is_empty() || self.arrays_seen.insert((place.shape(), is_written)) { place.candidates() } else { Vec::new() }
+        if place.indices.is_empty() || self.arrays_seen.insert((place.shape(), is_written)) {
+            place.candidates()
+        } else {
+            Vec::new()
+        }
     }
 
     /// `is_sure` says that they run in every scan. Gives whether that still holds after them.
@@ -79,9 +97,14 @@ impl Reader<'_> {
             if let Some(id) = coil(self.body, statement).filter(|_| is_sure)
                 && let Some(first) = self.unread_coils.insert(id, statement.origin)
             {
-                self.report_repeat(&DOUBLE_COIL, [first, statement.origin], format!("This coil overwrites the value that {} got", self.body.variable(id).name));
+                self.report_repeat(
+                    &DOUBLE_COIL,
+                    [first, statement.origin],
+                    format!("This coil overwrites the value that {} got", self.body.variable(id).name),
+                );
             }
-            self.sets.extend(latch(self.body, statement).filter(|&(_, sets)| sets).map(|(id, _)| (id, statement.origin)));
+            self.sets
+                .extend(latch(self.body, statement).filter(|&(_, sets)| sets).map(|(id, _)| (id, statement.origin)));
             is_sure &= match &statement.kind {
                 StatementKind::Leave(_) => false,
                 StatementKind::Block(block) if block.kind == BlockKind::Machinery => {
@@ -104,7 +127,10 @@ impl Reader<'_> {
 
     fn note_uses(&mut self, statement: &Statement) {
         let mut read = Vec::new();
-        statement.expressions().into_iter().for_each(|value| value.reads(&mut |place| read.extend(self.variables(place, false))));
+        statement
+            .expressions()
+            .into_iter()
+            .for_each(|value| value.reads(&mut |place| read.extend(self.variables(place, false))));
         read.iter().for_each(|id| _ = self.unread_coils.remove(id));
         self.read.extend(read);
         for id in statement.target().map(|place| self.variables(place, true)).unwrap_or_default() {
@@ -117,9 +143,12 @@ impl Reader<'_> {
 
     fn note_timer(&mut self, call: &Statement, title: &str) {
         let mut timer = None;
-        call.walk(&mut |inner| timer = timer.or(inner.target().map(|place| place.base).filter(|id| self.clocks.contains(id))));
+        call.walk(&mut |inner| {
+            timer = timer.or(inner.target().map(|place| place.base).filter(|id| self.clocks.contains(id)))
+        });
         let is_timer = ["(TON)", "(TOF)", "(TP)"].iter().any(|kind| title.ends_with(kind));
-        if let Some(first) = timer.filter(|_| is_timer).and_then(|timer| self.called_timers.insert(timer, call.origin)) {
+        if let Some(first) = timer.filter(|_| is_timer).and_then(|timer| self.called_timers.insert(timer, call.origin))
+        {
             self.report_repeat(&TIMER_CALLED_TWICE, [first, call.origin], format!("{title} has already been called"));
         }
     }

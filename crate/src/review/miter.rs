@@ -23,7 +23,8 @@ pub struct Miter {
 
 /// What a program declares as outputs or, if it declares none, every variable that it writes.
 pub fn outputs(lowered: &Lowered) -> Vec<VarId> {
-    let declared: Vec<VarId> = lowered.body.variable_ids().filter(|&id| lowered.body.variable(id).role == Role::Output).collect();
+    let declared: Vec<VarId> =
+        lowered.body.variable_ids().filter(|&id| lowered.body.variable(id).role == Role::Output).collect();
     if declared.is_empty() { written(lowered) } else { declared }
 }
 
@@ -39,7 +40,9 @@ fn by_name(body: &ScanBody, variables: impl IntoIterator<Item = VarId>) -> FxHas
 /// A type in which values of both can be compared exactly.
 fn common_type(a: Type, b: Type) -> Option<Type> {
     let is_small_number = |ty: Type| (ty.is_integer() && ty.width() < 64) || ty.is_real();
-    let holds = |ty: Type, other: Type| ty.is_integer() && other.is_integer() && ty.fits(other.range().0) && ty.fits(other.range().1);
+    let holds = |ty: Type, other: Type| {
+        ty.is_integer() && other.is_integer() && ty.fits(other.range().0) && ty.fits(other.range().1)
+    };
     match () {
         () if a == b => Some(a),
         () if a.is_real() || b.is_real() => (is_small_number(a) && is_small_number(b)).then_some(Type::Lreal),
@@ -59,7 +62,9 @@ impl Miter {
     pub fn of(old: &Lowered, new: &Lowered) -> Result<Self, Diagnostic> {
         if old.body.period != new.body.period {
             let [before, after] = [old, new].map(|it| Type::Time.literal(it.body.period as Bits));
-            let message = format!("The old version runs every {before} and the new one every {after}, so their scans do not line up.");
+            let message = format!(
+                "The old version runs every {before} and the new one every {after}, so their scans do not line up."
+            );
             return Err(INCOMPARABLE.unplaced(message).hint("Give both one period with `--period`."));
         }
         let mut lowered = new.clone();
@@ -71,15 +76,18 @@ impl Miter {
         miter.share_inputs(old, new, offset);
         miter.compare_outputs(old, new, offset);
         if miter.twins.is_empty() {
-            let [before, after] = [old, new].map(|it| listed(outputs(it).iter().map(|&id| &it.body.variable(id).name), 5));
-            let message = format!("No output is in both versions. The old one has [{before}] and the new one has [{after}].");
+            let [before, after] =
+                [old, new].map(|it| listed(outputs(it).iter().map(|&id| &it.body.variable(id).name), 5));
+            let message =
+                format!("No output is in both versions. The old one has [{before}] and the new one has [{after}].");
             return Err(INCOMPARABLE.unplaced(message).hint("Outputs are matched by name."));
         }
         Ok(miter)
     }
 
     fn share_inputs(&mut self, old: &Lowered, new: &Lowered, offset: u32) {
-        let is_free = |body: &ScanBody, id| body.variable(id).storage == Storage::Input || body.variable(id).initial.is_none();
+        let is_free =
+            |body: &ScanBody, id| body.variable(id).storage == Storage::Input || body.variable(id).initial.is_none();
         let mut unmatched = by_name(&new.body, new.body.variable_ids().filter(|&id| is_free(&new.body, id)));
         let taken = by_name(&new.body, new.body.variable_ids());
         let (body, origin) = (&mut self.lowered.body, OriginId(0));
@@ -87,7 +95,10 @@ impl Miter {
         for own in old.body.variable_ids() {
             let (variable, id) = (old.body.variable(own), VarId(own.0 + offset));
             let key = variable.name.to_uppercase();
-            let suits = |&twin: &VarId| new.body.variable(twin).storage == variable.storage && common_type(variable.ty, new.body.variable(twin).ty).is_some();
+            let suits = |&twin: &VarId| {
+                new.body.variable(twin).storage == variable.storage
+                    && common_type(variable.ty, new.body.variable(twin).ty).is_some()
+            };
             let twin = unmatched.get(&key).copied().filter(|twin| is_free(&old.body, own) && suits(twin));
             let Some(twin) = twin else {
                 if is_free(&old.body, own) {
@@ -107,11 +118,22 @@ impl Miter {
             self.drivers.push((own, twin));
             let copy = Statement::assign(origin, id, body.read(twin).convert(variable.ty, Conversion::Wrap));
             let storage = if variable.storage == Storage::Input { Storage::Temporary } else { Storage::State };
-            body.variables[id.index()] = Variable { name: format!("old:{}", variable.name), initial: Some(0), storage, role: Role::Internal, ..variable.clone() };
+            body.variables[id.index()] = Variable {
+                name: format!("old:{}", variable.name),
+                initial: Some(0),
+                storage,
+                role: Role::Internal,
+                ..variable.clone()
+            };
             if storage == Storage::State && old.is_written(own) { &mut first_scan } else { &mut each_scan }.push(copy);
-            if let Some(is_lost) = differ(body.read(twin), body.read(twin).convert(variable.ty, Conversion::Wrap)).filter(|_| variable.ty != body.variable(twin).ty) {
+            if let Some(is_lost) = differ(body.read(twin), body.read(twin).convert(variable.ty, Conversion::Wrap))
+                .filter(|_| variable.ty != body.variable(twin).ty)
+            {
                 each_scan.push(Statement { kind: StatementKind::Assume(!is_lost), origin });
-                self.lowered.assumptions.insert(("assume", format!("{} changed its type, and takes only values that both types hold.", variable.name)));
+                self.lowered.assumptions.insert((
+                    "assume",
+                    format!("{} changed its type, and takes only values that both types hold.", variable.name),
+                ));
             }
         }
         if !first_scan.is_empty() {
@@ -133,7 +155,9 @@ impl Miter {
         let mut any = Vec::new();
         for id in after {
             let twin = unmatched.remove(&body.variable(id).name.to_uppercase());
-            let Some((twin, differs)) = twin.and_then(|twin| Some((twin, differ(body.read(id), body.read(VarId(twin.0 + offset)))?))) else {
+            let Some((twin, differs)) =
+                twin.and_then(|twin| Some((twin, differ(body.read(id), body.read(VarId(twin.0 + offset)))?)))
+            else {
                 self.added.extend((declares(new) || !declares(old)).then(|| body.variable(id).name.clone()));
                 continue;
             };
@@ -154,7 +178,15 @@ impl Miter {
     pub fn claims(&self) -> impl Iterator<Item = Claim> {
         self.twins.iter().zip(&self.flags).map(|(&(id, _), &flag)| {
             let name = &self.lowered.body.variable(id).name;
-            Claim { variables: vec![id], ..Claim::of_event(name, "equivalence", Event::Flag(flag), format!("{name} is the same in both versions.")) }
+            Claim {
+                variables: vec![id],
+                ..Claim::of_event(
+                    name,
+                    "equivalence",
+                    Event::Flag(flag),
+                    format!("{name} is the same in both versions."),
+                )
+            }
         })
     }
 
@@ -172,11 +204,13 @@ impl Miter {
         [(old, to_old), (new, to_new)].map(|(body, own)| {
             let converted = |&(id, bits): &(VarId, Bits)| {
                 let own = *own.get(&id)?;
-                let value = Expr::constant(self.lowered.body.variable(id).ty, bits).convert(body.variable(own).ty, Conversion::Wrap);
+                let value = Expr::constant(self.lowered.body.variable(id).ty, bits)
+                    .convert(body.variable(own).ty, Conversion::Wrap);
                 Some((own, value.evaluate()?.bits))
             };
             let values = |values: &[(VarId, Bits)]| values.iter().filter_map(converted).collect();
-            let changes = stimulus.changes.iter().map(|it| InputChange { scan: it.scan, values: values(&it.values) }).collect();
+            let changes =
+                stimulus.changes.iter().map(|it| InputChange { scan: it.scan, values: values(&it.values) }).collect();
             let alone = Stimulus { start: values(&stimulus.start), changes, scans: stimulus.scans };
             Machine::new(body).run_to(&alone, alone.scans).ending.is_some()
         })

@@ -33,7 +33,11 @@ impl<'a> Places<'a> {
     /// The first of each rung or line.
     pub fn distinct(&self, origins: impl IntoIterator<Item = OriginId>) -> Vec<Place> {
         let mut seen = FxHashSet::default();
-        origins.into_iter().filter_map(|origin| self.of(origin)).filter(|place| seen.insert(place.title.clone())).collect()
+        origins
+            .into_iter()
+            .filter_map(|origin| self.of(origin))
+            .filter(|place| seen.insert(place.title.clone()))
+            .collect()
     }
 
     fn noun(&self, unit: &str) -> &str {
@@ -41,7 +45,9 @@ impl<'a> Places<'a> {
             let mut nouns = FxHashMap::default();
             self.body.walk(&mut |statement| match &statement.kind {
                 StatementKind::Block(block) if block.kind == BlockKind::Network => {
-                    nouns.extend(block.title.split(' ').next().map(|noun| (&*self.body.origin(statement.origin).unit, noun)));
+                    nouns.extend(
+                        block.title.split(' ').next().map(|noun| (&*self.body.origin(statement.origin).unit, noun)),
+                    );
                 }
                 _ => {}
             });

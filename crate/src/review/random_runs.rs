@@ -20,16 +20,25 @@ pub struct RandomRuns<'a> {
 
 impl<'a> RandomRuns<'a> {
     pub fn new(body: &'a ScanBody) -> Self {
-        let mut constants: IndexSet<(Type, Bits)> = body.variables.iter().filter_map(|it| Some((it.ty, it.initial?))).collect();
+        let mut constants: IndexSet<(Type, Bits)> =
+            body.variables.iter().filter_map(|it| Some((it.ty, it.initial?))).collect();
         body.walk(&mut |statement| {
-            statement.expressions().into_iter().for_each(|it| it.walk(&mut |part| constants.extend(part.as_constant().map(|bits| (part.ty, bits)))));
+            statement
+                .expressions()
+                .into_iter()
+                .for_each(|it| it.walk(&mut |part| constants.extend(part.as_constant().map(|bits| (part.ty, bits)))));
         });
         let number = |&(ty, bits): &(Type, Bits)| if ty.is_real() { ty.real(bits) } else { ty.integer(bits) as f64 };
         let times = constants.iter().filter(|&&(ty, bits)| ty == Type::Time && bits as i64 > 0);
         Self {
             fresh: Machine::new(body),
             inputs: body.variable_ids().filter(|&id| body.variable(id).storage == Storage::Input).collect(),
-            numbers: constants.iter().filter(|(ty, _)| !matches!(ty, Type::Bool | Type::Time)).map(number).filter(|it| it.is_finite()).collect(),
+            numbers: constants
+                .iter()
+                .filter(|(ty, _)| !matches!(ty, Type::Bool | Type::Time))
+                .map(number)
+                .filter(|it| it.is_finite())
+                .collect(),
             waits: times.map(|&(_, bits)| bits / body.period as u64 + 2).collect(),
             random: Rng::with_seed(1),
             body,
@@ -40,7 +49,8 @@ impl<'a> RandomRuns<'a> {
     pub fn next(&mut self, changes: usize, see: &mut dyn FnMut(&Machine)) -> Stimulus {
         let body = self.body;
         let free = body.variable_ids().filter(|&id| body.variable(id).initial.is_none());
-        let mut stimulus = Stimulus { start: free.map(|id| (id, self.value(id, 128))).collect(), ..Stimulus::default() };
+        let mut stimulus =
+            Stimulus { start: free.map(|id| (id, self.value(id, 128))).collect(), ..Stimulus::default() };
         // Stops and enables must stay put for a while, so each input has a leaning of its own.
         let leanings: Vec<u8> = self.inputs.iter().map(|_| [10, 128, 128, 246][self.random.usize(..4)]).collect();
         let mut machine = self.fresh.clone();

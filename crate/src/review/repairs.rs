@@ -29,7 +29,11 @@ pub fn repairs(value: &Expr, interlocks: &[Expr]) -> Vec<Expr> {
     }
     for interlock in interlocks.iter().filter(|_| value.ty == Type::Bool && value.as_constant().is_none()) {
         let whole = || value.clone();
-        repaired.extend([whole().and(!interlock.clone()), whole().and(interlock.clone()), whole().or(interlock.clone())]);
+        repaired.extend([
+            whole().and(!interlock.clone()),
+            whole().and(interlock.clone()),
+            whole().or(interlock.clone()),
+        ]);
     }
     repaired
 }
@@ -39,11 +43,17 @@ fn alternatives(part: &Expr) -> Vec<Expr> {
     let with = |op, left: &Expr, right: &Expr| left.clone().binary(op, right.clone());
     match &part.kind {
         ExprKind::Constant(bits) if ty == Type::Bool => vec![Expr::boolean(*bits == 0)],
-        ExprKind::Constant(bits) if ty.is_real() => [0.5, 2.0].map(|factor| Expr::constant(ty, ty.round(ty.real(*bits) * factor))).into(),
+        ExprKind::Constant(bits) if ty.is_real() => {
+            [0.5, 2.0].map(|factor| Expr::constant(ty, ty.round(ty.real(*bits) * factor))).into()
+        }
         ExprKind::Constant(bits) => {
             let number = ty.integer(*bits);
             let near = if ty == Type::Time { [number / 10, number * 10] } else { [number - 1, number + 1] };
-            near.into_iter().chain([number / 2, number * 2]).filter(|&it| it != number && ty.fits(it)).map(|it| Expr::constant(ty, ty.wrap(it))).collect()
+            near.into_iter()
+                .chain([number / 2, number * 2])
+                .filter(|&it| it != number && ty.fits(it))
+                .map(|it| Expr::constant(ty, ty.wrap(it)))
+                .collect()
         }
         ExprKind::Read(_) if ty == Type::Bool => vec![!same(), Expr::boolean(true), Expr::boolean(false)],
         ExprKind::Read(_) if ty == Type::Time => vec![Expr::time(0), with(BinaryOp::Add, part, part)],
@@ -53,8 +63,12 @@ fn alternatives(part: &Expr) -> Vec<Expr> {
         ExprKind::Binary(BinaryOp::Subtract, left, right) => vec![with(BinaryOp::Add, left, right)],
         ExprKind::Compare(op, left, right) => {
             use CompareOp::*;
-            let others = [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual].into_iter().filter(|other| other != op);
-            others.map(|other| Expr::clone(left).compare(other, Expr::clone(right))).chain([true, false].map(Expr::boolean)).collect()
+            let others =
+                [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual].into_iter().filter(|other| other != op);
+            others
+                .map(|other| Expr::clone(left).compare(other, Expr::clone(right)))
+                .chain([true, false].map(Expr::boolean))
+                .collect()
         }
         _ => Vec::new(),
     }

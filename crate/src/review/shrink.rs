@@ -18,7 +18,8 @@ pub fn keep_what_matters(body: &ScanBody, witness: &mut Witness, event: Event, r
     let origin = &mut witness.origin;
     shrink(&mut witness.stimulus, relevant, &mut |stimulus| {
         work.set(work.get() + body.variables.len() * stimulus.changes.len().min(8));
-        let hit = (work.get() < MOST_WORK && !deadline.has_passed()).then(|| fresh.clone().find(stimulus, event, &should_stop))?;
+        let hit = (work.get() < MOST_WORK && !deadline.has_passed())
+            .then(|| fresh.clone().find(stimulus, event, &should_stop))?;
         Some(hit.is_ok_and(|hit| {
             stimulus.truncate(hit.scan);
             *origin = hit.origin;
@@ -28,7 +29,11 @@ pub fn keep_what_matters(body: &ScanBody, witness: &mut Witness, event: Event, r
 }
 
 /// `still_works` gives None once it has no more time. It may cut a stimulus that it accepts.
-pub fn shrink(stimulus: &mut Stimulus, relevant: &[VarId], still_works: &mut dyn FnMut(&mut Stimulus) -> Option<bool>) -> Option<()> {
+pub fn shrink(
+    stimulus: &mut Stimulus,
+    relevant: &[VarId],
+    still_works: &mut dyn FnMut(&mut Stimulus) -> Option<bool>,
+) -> Option<()> {
     let mut attempt = |stimulus: &mut Stimulus, drops: &dyn Fn(u64, VarId) -> bool| {
         let mut smaller = without(stimulus, drops);
         if smaller != *stimulus && still_works(&mut smaller)? {

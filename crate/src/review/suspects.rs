@@ -8,6 +8,7 @@ use super::repairs::repairs;
 use crate::property::Claim;
 use crate::sat::Deadline;
 use crate::scan::*;
+use crate::sorting::Arrange;
 use crate::verify::Witness;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,9 +47,17 @@ struct Behaviour {
     values: Vec<Bits>,
 }
 
-pub fn suspects(whole: &ScanBody, influence: &Influence, claims: &[Claim], violated: usize, witness: &Witness, deadline: Deadline) -> Vec<OriginId> {
+pub fn suspects(
+    whole: &ScanBody,
+    influence: &Influence,
+    claims: &[Claim],
+    violated: usize,
+    witness: &Witness,
+    deadline: Deadline,
+) -> Vec<OriginId> {
     let claim = &claims[violated];
-    let distances: FxHashMap<VarId, usize> = influence.upon(&claim.variables, witness.origin).into_iter().zip(0..).collect();
+    let distances: FxHashMap<VarId, usize> =
+        influence.upon(&claim.variables, witness.origin).into_iter().zip(0..).collect();
     let (mut body, mut violations) = (whole.clone(), FxHashSet::from_iter([claim.event]));
     if size(whole) > MOST_STATEMENTS_UNSLICED {
         slice(&mut body, &distances, witness.origin);
@@ -57,15 +66,31 @@ pub fn suspects(whole: &ScanBody, influence: &Influence, claims: &[Claim], viola
     }
     let mut random = RandomRuns::new(&body);
     let runs = (0..OTHER_RUNS).map(|_| random.next(CHANGES_IN_A_RUN, &mut |_| ())).collect();
-    let is_watched = |id: &VarId| matches!(body.variable(*id).role, Role::Output | Role::Plain | Role::Step) && body.variable(*id).storage == Storage::State;
-    let watched = body.variable_ids().filter(is_watched).filter(|id| distances.contains_key(id) || violations.len() > 1).collect();
-    let mut judge = Judge { witness, event: claim.event, violations, watched, runs, size: size(&body) + body.variables.len() / 8, work: 0 };
+    let is_watched = |id: &VarId| {
+        matches!(body.variable(*id).role, Role::Output | Role::Plain | Role::Step)
+            && body.variable(*id).storage == Storage::State
+    };
+    let watched = body
+        .variable_ids()
+        .filter(is_watched)
+        .filter(|id| distances.contains_key(id) || violations.len() > 1)
+        .collect();
+    let mut judge = Judge {
+        witness,
+        event: claim.event,
+        violations,
+        watched,
+        runs,
+        size: size(&body) + body.variables.len() / 8,
+        work: 0,
+    };
     let original = judge.behaviours(&Machine::new(&body));
 
     let mut sites = Vec::new();
     find_sites(&body.program, &mut Vec::new(), 0, &distances, witness.origin, &mut sites);
-    sites.sort_by_key(|site| site.distance);
-    let interlocks: Vec<Expr> = claim.variables.iter().map(|&id| body.read(id)).filter(|it| it.ty == Type::Bool).take(4).collect();
+    sites.arrange_by_key(|site| site.distance);
+    let interlocks: Vec<Expr> =
+        claim.variables.iter().map(|&id| body.read(id)).filter(|it| it.ty == Type::Bool).take(4).collect();
     let mut ranked = Vec::new();
     for site in &sites {
         let Some(value) = site.value_in(&mut body).cloned() else { continue };
@@ -103,7 +128,10 @@ fn slice(body: &mut ScanBody, relevant: &FxHashMap<VarId, usize>, fault: OriginI
         });
     }
     body.clocks.retain(|clock| relevant.contains_key(&clock.elapsed));
-    body.assumptions.retain(|statement| !matches!(statement.kind, StatementKind::Assume(_)) || statement.expressions().iter().any(|it| reads_any(it, relevant)));
+    body.assumptions.retain(|statement| {
+        !matches!(statement.kind, StatementKind::Assume(_))
+            || statement.expressions().iter().any(|it| reads_any(it, relevant))
+    });
 }
 
 fn reads_any(value: &Expr, variables: &FxHashMap<VarId, usize>) -> bool {
@@ -113,12 +141,24 @@ fn reads_any(value: &Expr, variables: &FxHashMap<VarId, usize>) -> bool {
 }
 
 /// Gives the least distance of anything in these statements.
-fn find_sites(statements: &[Statement], path: &mut Vec<(usize, usize)>, list: usize, distances: &FxHashMap<VarId, usize>, fault: OriginId, sites: &mut Vec<Site>) -> Option<usize> {
+fn find_sites(
+    statements: &[Statement],
+    path: &mut Vec<(usize, usize)>,
+    list: usize,
+    distances: &FxHashMap<VarId, usize>,
+    fault: OriginId,
+    sites: &mut Vec<Site>,
+) -> Option<usize> {
     let mut nearest = None;
     for (at, statement) in statements.iter().enumerate() {
         path.push((list, at));
         let first = sites.len();
-        let inner = statement.bodies().into_iter().enumerate().filter_map(|(list, inner)| find_sites(inner, path, list, distances, fault, sites)).min();
+        let inner = statement
+            .bodies()
+            .into_iter()
+            .enumerate()
+            .filter_map(|(list, inner)| find_sites(inner, path, list, distances, fault, sites))
+            .min();
         let own = statement.target().and_then(|place| distances.get(&place.base).copied());
         let is_pivotal = statement.origin == fault || matches!(statement.kind, StatementKind::Leave(_));
         let distance = inner.into_iter().chain(own).chain(is_pivotal.then_some(0)).min();
@@ -131,7 +171,12 @@ fn find_sites(statements: &[Statement], path: &mut Vec<(usize, usize)>, list: us
             StatementKind::Assign(..) | StatementKind::Loop(_) => 1,
             _ => 0,
         };
-        sites.extend(distance.into_iter().flat_map(|distance| (0..values).map(move |value| (value, distance))).map(|(value, distance)| Site { path: path.clone(), value, origin: statement.origin, distance }));
+        sites.extend(
+            distance
+                .into_iter()
+                .flat_map(|distance| (0..values).map(move |value| (value, distance)))
+                .map(|(value, distance)| Site { path: path.clone(), value, origin: statement.origin, distance }),
+        );
         nearest = nearest.into_iter().chain(distance).min();
         path.pop();
     }
@@ -155,11 +200,18 @@ impl Judge<'_> {
         self.work += self.size * COST_OF_COMPILING;
         let mut machine = fresh.clone();
         let on_trace = self.follow(&mut machine, &self.witness.stimulus, self.witness.stimulus.scans);
-        if on_trace.contains(&self.event) || machine.scans() < self.witness.stimulus.scans || machine.outcome().ending.is_some() {
+        if on_trace.contains(&self.event)
+            || machine.scans() < self.witness.stimulus.scans
+            || machine.outcome().ending.is_some()
+        {
             return None;
         }
         let repaired = self.behaviours(&fresh);
-        let altered = repaired.iter().zip(original).flat_map(|(new, old)| new.values.iter().zip(&old.values)).filter(|(new, old)| new != old);
+        let altered = repaired
+            .iter()
+            .zip(original)
+            .flat_map(|(new, old)| new.values.iter().zip(&old.values))
+            .filter(|(new, old)| new != old);
         Some((on_trace.len() + repaired.iter().map(|it| it.violations.len()).sum::<usize>(), altered.count()))
     }
 
@@ -184,7 +236,14 @@ impl Judge<'_> {
         while machine.scans() < until && machine.outcome().ending.is_none() && self.work < MOST_WORK {
             let outcome = machine.advance(run, until);
             self.work += self.size + outcome.passes as usize;
-            found.extend(outcome.events.iter().map(|&(event, _)| event).chain([self.event]).filter(|event| self.violations.contains(event) && outcome.origin_of(*event).is_some()));
+            found.extend(
+                outcome
+                    .events
+                    .iter()
+                    .map(|&(event, _)| event)
+                    .chain([self.event])
+                    .filter(|event| self.violations.contains(event) && outcome.origin_of(*event).is_some()),
+            );
         }
         found
     }

@@ -3,6 +3,7 @@
 use super::values::{signal, value};
 use crate::report::{Step, Trace};
 use crate::scan::*;
+use crate::sorting::Arrange;
 use indexmap::IndexSet;
 use std::collections::BTreeMap;
 
@@ -37,13 +38,16 @@ pub fn trace(body: &ScanBody, stimulus: &Stimulus, relevant: &[VarId], twins: &[
             continue;
         }
         if trace.steps.len() * signals.len() < MOST_VALUES || scan == stimulus.scans {
-            let old = twins.iter().map(|&(new, old)| (body.variable(new).name.clone(), value(body.variable(old).ty, bits(old))));
+            let old = twins
+                .iter()
+                .map(|&(new, old)| (body.variable(new).name.clone(), value(body.variable(old).ty, bits(old))));
             let values = signals.iter().map(|&id| entry(id, bits(id))).collect();
             trace.steps.push(Step { scan, values, old: (!twins.is_empty()).then(|| old.collect()) });
             continue;
         }
         trace.abridged = true;
-        let changed = watched.iter().zip(before.iter().zip(&last)).filter(|(id, (before, now))| is_input(**id) && before != now);
+        let changed =
+            watched.iter().zip(before.iter().zip(&last)).filter(|(id, (before, now))| is_input(**id) && before != now);
         let values: BTreeMap<_, _> = changed.map(|(&id, (_, &now))| entry(id, now)).collect();
         trace.steps.extend((!values.is_empty()).then_some(Step { scan, values, old: None }));
     }
@@ -58,12 +62,15 @@ fn signals(body: &ScanBody, stimulus: &Stimulus, relevant: &[VarId]) -> IndexSet
     let is_input = |id: &VarId| body.variable(*id).storage == Storage::Input;
     let rank = |id: &VarId| match body.variable(*id) {
         Variable { role: Role::Internal, .. } | Variable { storage: Storage::Temporary, .. } => None,
-        Variable { role: Role::Member, name, .. } => Some(if [".Q", ".Q1", ".ET", ".CV"].iter().any(|pin| name.ends_with(pin)) { 0 } else { 1 }),
+        Variable { role: Role::Member, name, .. } => {
+            Some(if [".Q", ".Q1", ".ET", ".CV"].iter().any(|pin| name.ends_with(pin)) { 0 } else { 1 })
+        }
         _ => Some(0),
     };
     // What a property names is shown whatever it is. It comes first among the relevant.
-    let mut others: Vec<(usize, VarId)> = relevant.iter().copied().enumerate().filter(|(_, id)| !is_input(id) && rank(id).is_some()).collect();
-    others.sort_by_key(|&(at, id)| (if at < 4 { Some(0) } else { rank(&id) }, at));
+    let mut others: Vec<(usize, VarId)> =
+        relevant.iter().copied().enumerate().filter(|(_, id)| !is_input(id) && rank(id).is_some()).collect();
+    others.arrange_by_key(|&(at, id)| (if at < 4 { Some(0) } else { rank(&id) }, at));
     let mut signals: IndexSet<VarId> = others.iter().take(2).map(|&(_, id)| id).collect();
     let moved: IndexSet<VarId> = stimulus.changes.iter().flat_map(|change| &change.values).map(|&(id, _)| id).collect();
     signals.extend(relevant.iter().filter(|id| moved.contains(*id)));
@@ -71,6 +78,10 @@ fn signals(body: &ScanBody, stimulus: &Stimulus, relevant: &[VarId]) -> IndexSet
     signals.extend(relevant.iter().filter(|id| is_input(id)).take(FEW_INPUTS));
     // A replay gives an input that the trace leaves out its declared value, so only those that are zero can be left out.
     let inputs: Vec<VarId> = body.variable_ids().filter(is_input).collect();
-    signals.extend(inputs.iter().filter(|&id| inputs.len() <= FEW_INPUTS || moved.contains(id) || body.variable(*id).initial != Some(0)));
+    signals.extend(
+        inputs
+            .iter()
+            .filter(|&id| inputs.len() <= FEW_INPUTS || moved.contains(id) || body.variable(*id).initial != Some(0)),
+    );
     signals
 }

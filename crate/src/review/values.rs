@@ -11,7 +11,12 @@ pub fn value(ty: Type, bits: Bits) -> Value {
     match ty {
         Type::Bool => Value::Bool(bits != 0),
         Type::Time if ty.integer(bits) % 1_000_000 == 0 => Value::Integer((ty.integer(bits) / 1_000_000) as i64),
-        Type::Real | Type::Lreal => ty.number(bits).parse().ok().filter(|it: &f64| it.is_finite()).map_or_else(|| Value::Text(ty.number(bits)), Value::Real),
+        Type::Real | Type::Lreal => ty
+            .number(bits)
+            .parse()
+            .ok()
+            .filter(|it: &f64| it.is_finite())
+            .map_or_else(|| Value::Text(ty.number(bits)), Value::Real),
         Type::Time if ty.integer(bits).abs() < 1_000_000_000_000_000 => Value::Real(ty.integer(bits) as f64 / 1e6),
         _ if ty != Type::Time && ty.integer(bits).abs() < EXACT_IN_JSON => Value::Integer(ty.integer(bits) as i64),
         _ => Value::Text(ty.number(bits)),
@@ -26,7 +31,10 @@ pub fn signal(variable: &Variable) -> Signal {
         Role::Step => SignalRole::Step,
         Role::Member | Role::Internal => SignalRole::Member,
     };
-    let labels = variable.enumeration.as_ref().map(|it| it.values.iter().map(|(name, bits)| (name.clone(), value(variable.ty, *bits))).collect());
+    let labels = variable
+        .enumeration
+        .as_ref()
+        .map(|it| it.values.iter().map(|(name, bits)| (name.clone(), value(variable.ty, *bits))).collect());
     Signal { name: variable.name.clone(), data_type: variable.ty.name().to_owned(), role, labels }
 }
 
@@ -37,15 +45,26 @@ pub fn parse_value(variable: &Variable, text: &str) -> Result<Bits, String> {
     let (parsed, wanted) = match ty {
         Type::Bool => (truth(text), "0, 1, TRUE or FALSE".to_owned()),
         Type::Time => (nanoseconds(text).map(|time| time as Bits), "milliseconds, or a time such as T#2s".to_owned()),
-        Type::Real => (text.parse().ok().filter(|it: &f32| it.is_finite()).map(|it| it.to_bits().into()), "a finite number".to_owned()),
-        Type::Lreal => (text.parse().ok().filter(|it: &f64| it.is_finite()).map(f64::to_bits), "a finite number".to_owned()),
+        Type::Real => (
+            text.parse().ok().filter(|it: &f32| it.is_finite()).map(|it| it.to_bits().into()),
+            "a finite number".to_owned(),
+        ),
+        Type::Lreal => {
+            (text.parse().ok().filter(|it: &f64| it.is_finite()).map(f64::to_bits), "a finite number".to_owned())
+        }
         _ => {
             let (low, high) = ty.range();
-            (whole_number(text).filter(|&it| ty.fits(it)).map(|it| ty.wrap(it)), format!("a whole number from {low} to {high}"))
+            (
+                whole_number(text).filter(|&it| ty.fits(it)).map(|it| ty.wrap(it)),
+                format!("a whole number from {low} to {high}"),
+            )
         }
     };
     let comma = if text.contains(',') { " Write a point for decimals, and no separator for thousands." } else { "" };
-    named.map(|&(_, bits)| bits).or(parsed).ok_or_else(|| format!("`{text}` does not suit {}, which takes {wanted}.{comma}", variable.name))
+    named
+        .map(|&(_, bits)| bits)
+        .or(parsed)
+        .ok_or_else(|| format!("`{text}` does not suit {}, which takes {wanted}.{comma}", variable.name))
 }
 
 fn truth(text: &str) -> Option<Bits> {

@@ -5,7 +5,8 @@ use super::*;
 impl ScanBody {
     /// Adds the other's variables and statements after this one's. Gives the amount by which its variables have moved.
     pub fn append(&mut self, other: &Self) -> u32 {
-        let [variables, origins, probes] = [self.variables.len(), self.origins.len(), self.probes.len()].map(|count| count as u32);
+        let [variables, origins, probes] =
+            [self.variables.len(), self.origins.len(), self.probes.len()].map(|count| count as u32);
         let (labels, flags) = (self.labels, self.flags);
         let mut renumber = |part: &mut Expr| match &mut part.kind {
             ExprKind::Read(place) => place.base.0 += variables,
@@ -38,8 +39,10 @@ impl ScanBody {
         self.monitors.extend(moved(&other.monitors));
         self.variables.extend_from_slice(&other.variables);
         self.origins.extend_from_slice(&other.origins);
-        self.probes.extend(other.probes.iter().map(|probe| Probe { origin: OriginId(probe.origin.0 + origins), ..*probe }));
-        let clock = |it: &Clock| Clock { elapsed: VarId(it.elapsed.0 + variables), running: VarId(it.running.0 + variables) };
+        self.probes
+            .extend(other.probes.iter().map(|probe| Probe { origin: OriginId(probe.origin.0 + origins), ..*probe }));
+        let clock =
+            |it: &Clock| Clock { elapsed: VarId(it.elapsed.0 + variables), running: VarId(it.running.0 + variables) };
         self.clocks.extend(other.clocks.iter().map(clock));
         (self.labels, self.flags) = (labels + other.labels, flags + other.flags);
         variables

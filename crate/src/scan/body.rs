@@ -10,6 +10,7 @@ macro_rules! ids {
         pub struct $name(pub u32);
 
         impl $name {
+            #[allow(dead_code, reason = "not every kind of id indexes a list")]
             pub fn index(self) -> usize {
                 self.0 as usize
             }
@@ -205,6 +206,7 @@ pub enum Event {
 }
 
 impl ScanBody {
+    #[cfg(test)]
     pub fn new(period: i64) -> Self {
         Self { period, ..Self::default() }
     }

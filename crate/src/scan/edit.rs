@@ -13,7 +13,9 @@ pub fn edit_statements(statements: &mut Vec<Statement>, edit: &mut impl FnMut(St
 impl Statement {
     pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Self>> {
         match &mut self.kind {
-            StatementKind::If { branches, otherwise } => branches.iter_mut().map(|(_, body)| body).chain([otherwise]).collect(),
+            StatementKind::If { branches, otherwise } => {
+                branches.iter_mut().map(|(_, body)| body).chain([otherwise]).collect()
+            }
             StatementKind::Loop(inner) => vec![&mut inner.body],
             StatementKind::Block(inner) => vec![&mut inner.body],
             _ => Vec::new(),

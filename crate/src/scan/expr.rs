@@ -214,7 +214,8 @@ impl Expr {
         let kind = match &self.kind {
             ExprKind::Constant(bits) => ExprKind::Constant(*bits),
             ExprKind::Read(place) => {
-                let indices = place.indices.iter().map(|it| Index { value: it.value.substitute(replace), ..*it }).collect();
+                let indices =
+                    place.indices.iter().map(|it| Index { value: it.value.substitute(replace), ..*it }).collect();
                 let place = Place { base: place.base, indices };
                 return replace(&place, self.ty).unwrap_or(Self::read(self.ty, place));
             }

@@ -26,7 +26,8 @@ impl Influence {
     /// The variables that can affect these, and the statements that came from here. The nearest come first.
     pub fn upon(&self, variables: &[VarId], origin: OriginId) -> Vec<VarId> {
         let statements = self.by_origin.get(&origin).into_iter().flatten().copied();
-        let mut reached: IndexSet<u32, rustc_hash::FxBuildHasher> = variables.iter().map(|it| it.0).chain(statements).collect();
+        let mut reached: IndexSet<u32, rustc_hash::FxBuildHasher> =
+            variables.iter().map(|it| it.0).chain(statements).collect();
         let mut next = 0;
         while let Some(&node) = reached.get_index(next) {
             reached.extend(&self.causes[node as usize]);
@@ -64,7 +65,9 @@ impl Influence {
             StatementKind::Havoc { source, .. } => self.causes[node as usize].push(source.0),
             StatementKind::Loop(inner) => _ = self.labels.insert(inner.label, node),
             StatementKind::Block(inner) => _ = self.labels.insert(inner.label, node),
-            StatementKind::Leave(label) => self.labels.get(label).into_iter().for_each(|&left| self.causes[left as usize].push(node)),
+            StatementKind::Leave(label) => {
+                self.labels.get(label).into_iter().for_each(|&left| self.causes[left as usize].push(node))
+            }
             _ => {}
         }
         if let Some(target) = statement.target() {

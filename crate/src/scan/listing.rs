@@ -35,9 +35,13 @@ struct Lister<'a> {
 }
 
 pub fn listing(body: &ScanBody) -> Vec<Line> {
-    let mut lister = Lister { body, lines: Vec::new(), next: 0, depth: 0, is_machinery: false, exits: FxHashMap::default() };
+    let mut lister =
+        Lister { body, lines: Vec::new(), next: 0, depth: 0, is_machinery: false, exits: FxHashMap::default() };
     let inputs = body.variables.iter().filter(|it| it.storage == Storage::Input).count();
-    lister.remark(format!("One scan, every {}. First {inputs} inputs take any value.", Type::Time.literal(body.period as Bits)));
+    lister.remark(format!(
+        "One scan, every {}. First {inputs} inputs take any value.",
+        Type::Time.literal(body.period as Bits)
+    ));
     lister.statements(&body.assumptions);
     if !body.clocks.is_empty() {
         lister.remark("The clock of each running timer advances by one period.".into());
@@ -53,7 +57,14 @@ pub fn listing(body: &ScanBody) -> Vec<Line> {
 impl Lister<'_> {
     fn push(&mut self, text: String, origin: Option<OriginId>, trigger: Trigger) {
         let origin = origin.filter(|&origin| origin != OriginId(0) && !self.is_machinery);
-        self.lines.push(Line { depth: self.depth, text, origin, trigger, target: None, is_machinery: self.is_machinery });
+        self.lines.push(Line {
+            depth: self.depth,
+            text,
+            origin,
+            trigger,
+            target: None,
+            is_machinery: self.is_machinery,
+        });
     }
 
     fn remark(&mut self, text: String) {
@@ -74,7 +85,9 @@ impl Lister<'_> {
         let (body, id, origin) = (self.body, StatementId(self.next), Some(statement.origin));
         self.next += 1;
         let text = match &statement.kind {
-            StatementKind::Assign(place, value) => format!("{} := {};", body.print_place(place), body.print_beside(place, value)),
+            StatementKind::Assign(place, value) => {
+                format!("{} := {};", body.print_place(place), body.print_beside(place, value))
+            }
             StatementKind::Havoc { target, .. } => format!("{} := ANY_VALUE();", body.print_place(target)),
             StatementKind::Assume(condition) => format!("ASSUME({});", body.print(condition)),
             StatementKind::Raise(_) => "REPORT();".to_owned(),
@@ -93,10 +106,20 @@ impl Lister<'_> {
         self.lines.last_mut().into_iter().for_each(|line| line.target = target);
     }
 
-    fn branches(&mut self, id: StatementId, origin: Option<OriginId>, branches: &[(Expr, Vec<Statement>)], otherwise: &[Statement]) {
+    fn branches(
+        &mut self,
+        id: StatementId,
+        origin: Option<OriginId>,
+        branches: &[(Expr, Vec<Statement>)],
+        otherwise: &[Statement],
+    ) {
         for (arm, (condition, then)) in (0..).zip(branches) {
             let keyword = if arm == 0 { "IF" } else { "ELSIF" };
-            self.push(format!("{keyword} {} THEN", self.body.print(condition)), origin.filter(|_| arm == 0), Trigger::Tested(id, arm, true));
+            self.push(
+                format!("{keyword} {} THEN", self.body.print(condition)),
+                origin.filter(|_| arm == 0),
+                Trigger::Tested(id, arm, true),
+            );
             self.indented(then);
         }
         if !otherwise.is_empty() {
@@ -107,14 +130,19 @@ impl Lister<'_> {
     }
 
     fn block(&mut self, origin: Option<OriginId>, block: &Block) {
-        let exit = if block.kind == BlockKind::Unit { "RETURN;".to_owned() } else { format!("JMP end{};", block.label.0) };
+        let exit =
+            if block.kind == BlockKind::Unit { "RETURN;".to_owned() } else { format!("JMP end{};", block.label.0) };
         self.exits.insert(block.label, exit);
         let was_machinery = self.is_machinery;
         if !block.title.is_empty() {
             self.push(format!("// {}", block.title), origin, Trigger::Nothing);
         }
         self.is_machinery |= block.kind == BlockKind::Machinery;
-        if block.title.is_empty() { self.statements(&block.body) } else { self.indented(&block.body) }
+        if block.title.is_empty() {
+            self.statements(&block.body)
+        } else {
+            self.indented(&block.body)
+        }
         if block.kind != BlockKind::Unit && block.body.iter().any(|it| leaves(it, block.label)) {
             self.push(format!("end{}:", block.label.0), None, Trigger::Nothing);
         }

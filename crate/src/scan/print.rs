@@ -1,6 +1,7 @@
 //! Expressions as Structured Text.
 
 use super::*;
+use crate::sorting::Arrange;
 
 const TIGHTEST: u8 = 9;
 
@@ -21,15 +22,20 @@ impl ScanBody {
         let mut edits: Vec<(std::ops::Range<usize>, String)> = Vec::new();
         for index in place.indices.iter().filter(|index| index.count > 1) {
             let next = self.variables.get(place.base.index() + index.stride as usize).map_or("", |it| &it.name);
-            let differs = name.char_indices().zip(next.chars()).find(|((_, own), other)| own != other).map_or(name.len(), |((at, _), _)| at);
+            let differs = name
+                .char_indices()
+                .zip(next.chars())
+                .find(|((_, own), other)| own != other)
+                .map_or(name.len(), |((at, _), _)| at);
             let start = name[..differs].rfind(['[', ',']).map(|at| at + 1);
             let end = name[differs..].find([']', ',']).map(|at| at + differs);
-            match start.zip(end).filter(|(start, end)| edits.iter().all(|(it, _)| it.end <= *start || *end <= it.start)) {
+            match start.zip(end).filter(|(start, end)| edits.iter().all(|(it, _)| it.end <= *start || *end <= it.start))
+            {
                 Some((start, end)) => edits.push((start..end, self.print(&index.value))),
                 None => text += &format!("[{}]", self.print(&index.value)),
             }
         }
-        edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
+        edits.arrange_by_key(|(range, _)| std::cmp::Reverse(range.start));
         edits.into_iter().for_each(|(range, index)| text.replace_range(range, &index));
         text
     }
@@ -62,7 +68,9 @@ impl ScanBody {
             ExprKind::Compare(op, left, right) => {
                 let sign = ["=", "<>", "<", "<=", ">", ">="][*op as usize];
                 match (&left.bare().kind, right.as_constant()) {
-                    (ExprKind::Read(place), Some(_)) => (format!("{} {sign} {}", self.print_place(place), self.print_beside(place, right)), 4),
+                    (ExprKind::Read(place), Some(_)) => {
+                        (format!("{} {sign} {}", self.print_place(place), self.print_beside(place, right)), 4)
+                    }
                     _ => (format!("{} {sign} {}", self.print_within(left, 5), self.print_within(right, 5)), 4),
                 }
             }

@@ -75,10 +75,6 @@ impl Diagnostic {
     pub fn within(self, unit: &str, network: Option<u32>) -> Self {
         Self { unit: self.unit.or_else(|| Some(unit.into())), network: self.network.or(network), ..self }
     }
-
-    pub fn is_error(&self) -> bool {
-        self.code.severity == Severity::Error
-    }
 }
 
 /// Past this many of one severity, more would help nobody.

@@ -1,5 +1,6 @@
 //! A decoded file, and positions in it.
 
+use super::decoding::text_of;
 use super::{apply, plain_data};
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -63,7 +64,7 @@ pub struct SourceFile {
 impl SourceFile {
     /// UTF-8, unless a byte order mark says otherwise.
     pub fn decode(id: FileId, bytes: &[u8]) -> Self {
-        Self { id, text: encoding_rs::UTF_8.decode(bytes).0.into_owned(), marks: OnceCell::new() }
+        Self { id, text: text_of(bytes), marks: OnceCell::new() }
     }
 
     pub fn position(&self, offset: u32) -> Position {

@@ -2,6 +2,7 @@
 
 pub mod codes;
 mod data;
+mod decoding;
 mod diagnostic;
 mod excerpt;
 mod file;

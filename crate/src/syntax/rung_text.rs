@@ -149,8 +149,14 @@ impl Rungs {
     fn contact(&mut self, parser: &mut Parser, source: usize) -> Parsed<usize> {
         if parser.at_any(&["TRUE", "FALSE"]) {
             let word = parser.advance();
-            let contact = Element::new(Kind::Contact(Expr::boolean(word.is("TRUE"), word.span)), word.clone(), word.span);
-            return Ok(self.drawing.add(self.number, contact, vec![Port::default().fed_by(&[source])], vec![Port::default()]));
+            let contact =
+                Element::new(Kind::Contact(Expr::boolean(word.is("TRUE"), word.span)), word.clone(), word.span);
+            return Ok(self.drawing.add(
+                self.number,
+                contact,
+                vec![Port::default().fed_by(&[source])],
+                vec![Port::default()],
+            ));
         }
         if !parser.at_any(&["XIC", "XIO"]) {
             return Err(parser.expected("XIC, XIO or `(`"));

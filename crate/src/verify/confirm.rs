@@ -90,7 +90,13 @@ impl Confirmer {
         scans
     }
 
-    fn check_preservation(&self, bad: Lit, lemmas: &[Lit], certificate: &Certificate, budget: &mut Budget) -> Confirmed {
+    fn check_preservation(
+        &self,
+        bad: Lit,
+        lemmas: &[Lit],
+        certificate: &Certificate,
+        budget: &mut Budget,
+    ) -> Confirmed {
         let mut scan = self.assuming_facts(0, lemmas, certificate);
         forbid(&mut scan, 0, &[bad]);
         let broken = scan.breaks(&certificate.equalities);
@@ -119,7 +125,10 @@ fn hold_at_power_up(circuit: &Circuit, equalities: &[Equality]) -> Confirmed {
         None => lit.as_constant(),
     };
     let holds = |&Equality { latch, value }: &Equality| {
-        !latch.is_negated() && value.node() < latch.node() && initial(latch).is_some() && initial(latch) == initial(value)
+        !latch.is_negated()
+            && value.node() < latch.node()
+            && initial(latch).is_some()
+            && initial(latch) == initial(value)
     };
     if equalities.iter().all(holds) { Ok(()) } else { Err(Rejection::Fails("an equality is false at power-up")) }
 }
@@ -192,8 +201,14 @@ mod tests {
     #[test]
     fn each_corruption_of_a_certificate_is_caught() {
         let (circuit, [a, b, noted]) = ring();
-        let equal = |latch, value| Certificate { equalities: vec![Equality { latch, value }], ..Certificate::default() };
-        let distinct = |scans, distinct_latches| Certificate { k: 1, distinct_scans: vec![scans], distinct_latches, ..Certificate::default() };
+        let equal =
+            |latch, value| Certificate { equalities: vec![Equality { latch, value }], ..Certificate::default() };
+        let distinct = |scans, distinct_latches| Certificate {
+            k: 1,
+            distinct_scans: vec![scans],
+            distinct_latches,
+            ..Certificate::default()
+        };
         let cases = [
             (noted, of_clauses(&[&[!noted]]), "a scan breaks the invariant"),
             (noted, of_clauses(&[&[!a], &[!b], &[!noted]]), "the invariant is false at power-up"),

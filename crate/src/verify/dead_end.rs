@@ -9,39 +9,42 @@ use crate::circuit::reduce::{Fate, project};
 use crate::circuit::{Circuit, Lit, Node};
 use crate::engine::{Checker, Inputs, Portfolio, Problem, Progress, Simulator, Unroller};
 use crate::sat::{Backend, Budget, MILLISECOND};
+use crate::scan::{ScanBody, Stimulus};
 use std::rc::Rc;
 
 const MOST_SAMPLES: usize = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DeadEnd {
     Never,
     /// No first scan meets the assumptions.
     AtPowerUp,
-    /// After a run of this many scans no input meets them.
-    After(u64),
+    /// After this run no input meets them.
+    After(Stimulus),
     Undecided,
 }
 
-pub fn find(model: &Model, settings: Settings) -> DeadEnd {
+pub fn find(body: &ScanBody, model: &Model, settings: Settings) -> DeadEnd {
     if model.encoding.assumed == Lit::TRUE {
         return DeadEnd::Never;
     }
-    search(model, settings, &mut Budget::new(1_000 * MILLISECOND, settings.deadline)).unwrap_or(DeadEnd::Undecided)
+    search(body, model, settings, &mut Budget::new(1_000 * MILLISECOND, settings.deadline))
+        .unwrap_or(DeadEnd::Undecided)
 }
 
-fn search(model: &Model, settings: Settings, budget: &mut Budget) -> Option<DeadEnd> {
+fn search(body: &ScanBody, model: &Model, settings: Settings, budget: &mut Budget) -> Option<DeadEnd> {
     let direct = project(&model.whole, &[model.encoding.assumed], |_| Fate::Keep);
-    let roots = [model.encoding.assumed, if direct.circuit.latches.is_empty() { Lit::TRUE } else { model.encoding.alive }];
+    let roots =
+        [model.encoding.assumed, if direct.circuit.latches.is_empty() { Lit::TRUE } else { model.encoding.alive }];
     let cone = project(&model.whole, &roots, |_| Fate::Keep);
     let (circuit, assumed, mut stuck) = (Rc::new(cone.circuit), cone.roots[0], cone.roots[1]);
     let mut extended = Circuit::clone(&circuit);
-    let (mut state, mut scans) = (circuit.latches.iter().map(|latch| latch.initial).collect(), None);
+    let (mut state, mut way_there) = (circuit.latches.iter().map(|latch| latch.initial).collect(), None);
     for _ in 0..MOST_SAMPLES {
         let mut scan = Unroller::new(&circuit, state, Backend::Batsat);
         let is_met = scan.at(0, assumed);
         if !scan.can_hold(&[is_met], budget)? {
-            return Some(scans.map_or(DeadEnd::AtPowerUp, DeadEnd::After));
+            return Some(way_there.map_or(DeadEnd::AtPowerUp, DeadEnd::After));
         }
         let sample_meets = with_inputs(&circuit, &mut extended, assumed, &scan.inputs(0));
         stuck = extended.aig.and(stuck, !sample_meets);
@@ -59,7 +62,9 @@ fn search(model: &Model, settings: Settings, budget: &mut Budget) -> Option<Dead
             reached = simulator.step(&reached, inputs, budget);
             (!budget.is_spent()).then_some(())?;
         }
-        (state, scans) = (reached.into_iter().map(Some).collect(), Some(run.scans() - 1));
+        let mut stimulus = model.stimulus(body, &run.lift(&cone.origins, &model.whole));
+        stimulus.truncate(run.scans() - 1);
+        (state, way_there) = (reached.into_iter().map(Some).collect(), Some(stimulus));
     }
     None
 }

@@ -29,7 +29,9 @@ impl Names {
             for (place, bit) in field.bits.iter().enumerate() {
                 let name = match variable.ty {
                     Type::Bool => variable.name.clone(),
-                    Type::Time => format!("({} / {}).{place}", variable.name, Type::Time.literal(field.range.unit() as u64)),
+                    Type::Time => {
+                        format!("({} / {}).{place}", variable.name, Type::Time.literal(field.range.unit() as u64))
+                    }
                     _ => format!("{}.{place}", variable.name),
                 };
                 latches.insert(bit.node(), name);
@@ -37,7 +39,8 @@ impl Names {
         }
         latches.insert(model.encoding.alive.node(), "#running".to_owned());
         let mut names = Self { latches, shared: "".into() };
-        let shared: String = model.confirmer.borrow().shared().iter().map(|it| format!("  {}\n", names.equality(it))).collect();
+        let shared: String =
+            model.confirmer.borrow().shared().iter().map(|it| format!("  {}\n", names.equality(it))).collect();
         if !shared.is_empty() {
             names.shared = format!("\nTrue between scans, and shared by every proof of this program:\n{shared}").into();
         }
@@ -77,10 +80,14 @@ impl Describer<'_> {
         let limit = if ty == Type::Time && ty.fits(limit) { ty.literal(ty.wrap(limit)) } else { limit.to_string() };
         match predicate.right.map(field) {
             None => format!("{name} {relation} {limit}"),
-            Some(right) if right.range.unit() == unit => format!("{name} - {} {relation} {limit}", variable(right).name),
+            Some(right) if right.range.unit() == unit => {
+                format!("{name} - {} {relation} {limit}", variable(right).name)
+            }
             Some(right) => {
                 let [left, right] = [left, right].map(|field| match variable(field).ty {
-                    Type::Time => format!("{} / {}", variable(field).name, Type::Time.literal(field.range.unit() as u64)),
+                    Type::Time => {
+                        format!("{} / {}", variable(field).name, Type::Time.literal(field.range.unit() as u64))
+                    }
                     _ => variable(field).name.clone(),
                 });
                 format!("{left} - {right} {relation} {}", predicate.at_least)
@@ -119,9 +126,17 @@ impl Describer<'_> {
 }
 
 /// `certificate` speaks of the whole circuit.
-pub fn proof(body: &ScanBody, model: &Model, target: usize, engine: &'static str, certificate: &Certificate, is_shown: bool) -> Proof {
+pub fn proof(
+    body: &ScanBody,
+    model: &Model,
+    target: usize,
+    engine: &'static str,
+    certificate: &Certificate,
+    is_shown: bool,
+) -> Proof {
     let k = (engine == "k-induction").then_some(certificate.k.max(1));
-    let mut proof = Proof { engine, k, invariant: Vec::new(), lemmas: certificate.lemmas.clone(), certificate: Default::default() };
+    let mut proof =
+        Proof { engine, k, invariant: Vec::new(), lemmas: certificate.lemmas.clone(), certificate: Default::default() };
     if !is_shown {
         return proof;
     }
@@ -132,7 +147,9 @@ pub fn proof(body: &ScanBody, model: &Model, target: usize, engine: &'static str
 
     let mut text = match certificate.k {
         0 => "No scan fails from any state that has the facts below.\n".to_owned(),
-        k => format!("k = {k}. Given the facts below, none of the first k scans fails, and none fails after k that do not.\n"),
+        k => format!(
+            "k = {k}. Given the facts below, none of the first k scans fails, and none fails after k that do not.\n"
+        ),
     };
     for (first, second) in &certificate.distinct_scans {
         text += &format!("Scans {} and {} of the step start in different states.\n", first + 1, second + 1);

@@ -64,19 +64,27 @@ impl Model {
     /// The inputs of a run of the whole circuit.
     pub fn stimulus(&self, body: &ScanBody, run: &Run) -> Stimulus {
         let number = |field: &Field, set: &FxHashSet<u32>| {
-            let is_set = |bit: Lit| matches!(self.whole.aig.node(bit), Node::Input(at) | Node::Latch(at) if set.contains(&at));
+            let is_set =
+                |bit: Lit| matches!(self.whole.aig.node(bit), Node::Input(at) | Node::Latch(at) if set.contains(&at));
             field.bits.iter().rev().fold(0, |number, &bit| number << 1 | Bits::from(is_set(bit)))
         };
         let start = run.start.iter().copied().collect();
         let free = self.encoding.state.iter().filter(|field| body.variable(field.variable).initial.is_none());
-        let mut stimulus = Stimulus { start: free.map(|field| (field.variable, number(field, &start))).collect(), ..Stimulus::default() };
+        let mut stimulus = Stimulus {
+            start: free.map(|field| (field.variable, number(field, &start))).collect(),
+            ..Stimulus::default()
+        };
 
         let mut held = vec![0; self.encoding.inputs.len()];
         for (inputs, scans) in &run.holds {
             let (set, mut values) = (inputs.iter().copied().collect(), Vec::new());
             for (field, held) in self.encoding.inputs.iter().zip(&mut held) {
                 let (variable, bits) = (body.variable(field.variable), number(field, &set));
-                let bits = if variable.ty.is_real() && variable.role != Role::Internal { finite(variable.ty, bits) } else { bits };
+                let bits = if variable.ty.is_real() && variable.role != Role::Internal {
+                    finite(variable.ty, bits)
+                } else {
+                    bits
+                };
                 if std::mem::replace(held, bits) != bits {
                     values.push((field.variable, bits));
                 }

@@ -9,9 +9,15 @@ pub enum Outcome {
     /// No run of any length has the event.
     Unreachable(Proof),
     /// No run of up to this many scans has it.
-    Bounded { scans: u64, engine: &'static str },
+    Bounded {
+        scans: u64,
+        engine: &'static str,
+    },
     /// `scans` is how deep the search was complete.
-    Unknown { scans: u64, obstacle: Obstacle },
+    Unknown {
+        scans: u64,
+        obstacle: Obstacle,
+    },
 }
 
 /// The interpreter met the event in the last scan of this run, at this statement.
@@ -57,13 +63,19 @@ impl Obstacle {
     pub fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Time => ("out of time", "Raise the timeout, or narrow the inputs with `assume` or `fixed`."),
-            Self::Memory => ("past the memory limit of the search", "Check fewer properties at once, or stub large blocks."),
-            Self::CircuitSize => ("past the limit of 8,000,000 gates", "Check one unit with `top`, or stub large blocks."),
+            Self::Memory => {
+                ("past the memory limit of the search", "Check fewer properties at once, or stub large blocks.")
+            }
+            Self::CircuitSize => {
+                ("past the limit of 8,000,000 gates", "Check one unit with `top`, or stub large blocks.")
+            }
             Self::Unrolling => ("a loop runs past the limit of unrolling", "Bound the loop's inputs with `assume`."),
             Self::RepeatedStub => ("a stub is called more than once in a scan", "Give the stubbed unit a body."),
             Self::Engine => ("this engine cannot decide it", "Use the engine `auto`."),
             Self::Stopped => ("not decided before the first violation", "Run again without stopping at a violation."),
-            Self::Internal(_) => ("an answer failed its confirmation", "This is a fault in rungproof. Try another engine."),
+            Self::Internal(_) => {
+                ("an answer failed its confirmation", "This is a fault in rungproof. Try another engine.")
+            }
         }
     }
 }

@@ -47,7 +47,12 @@ impl<'a> Prover<'a> {
     }
 
     /// Gives the outcome of each of these targets. If `observe` breaks, those still open come back unknown.
-    pub fn decide(&mut self, chosen: &[usize], settings: Settings, observe: &mut dyn FnMut(Update) -> ControlFlow<()>) -> Vec<Outcome> {
+    pub fn decide(
+        &mut self,
+        chosen: &[usize],
+        settings: Settings,
+        observe: &mut dyn FnMut(Update) -> ControlFlow<()>,
+    ) -> Vec<Outcome> {
         let model = match &self.model {
             Ok(model) => model,
             Err(obstacle) => {
@@ -63,7 +68,9 @@ impl<'a> Prover<'a> {
             let now = (settings.deadline.now)();
             let outcome = match halt {
                 Some(obstacle) => Some(task.give_up(obstacle)),
-                None if now >= settings.deadline.at || task.spent > settings.effort => Some(task.give_up(Obstacle::Time)),
+                None if now >= settings.deadline.at || task.spent > settings.effort => {
+                    Some(task.give_up(Obstacle::Time))
+                }
                 None => self.work(&mut task, settings),
             };
             let Some(outcome) = outcome else {
@@ -100,13 +107,14 @@ impl<'a> Prover<'a> {
     }
 
     pub fn dead_end(&self, settings: Settings) -> DeadEnd {
-        self.model.as_ref().map_or(DeadEnd::Undecided, |model| dead_end::find(model, settings))
+        self.model.as_ref().map_or(DeadEnd::Undecided, |model| dead_end::find(self.body, model, settings))
     }
 
     fn work(&mut self, task: &mut Task, settings: Settings) -> Option<Outcome> {
         // A search that was suspended must get past where it was.
         let slice = if task.is_live() { (task.spent / 2).min(LONGEST_SLICE) } else { task.spent };
-        let (mut budget, started) = (Budget::new(slice.max(SHORTEST_SLICE), settings.deadline), (settings.deadline.now)());
+        let (mut budget, started) =
+            (Budget::new(slice.max(SHORTEST_SLICE), settings.deadline), (settings.deadline.now)());
         let step = task.work(self.body, &self.lemmas, settings, &mut budget);
         task.spent += budget.spent() + 1;
         let confirming = std::mem::take(&mut task.seconds_confirming);
@@ -165,7 +173,8 @@ impl<'a> Prover<'a> {
         let Ok(model) = self.model.clone() else { return };
         self.statistics.state_bits = model.whole.latches.len();
         self.statistics.reduced_state_bits = model.reduced.circuit.latches.len();
-        self.statistics.gates = model.whole.aig.nodes().len() - model.whole.latches.len() - model.whole.inputs.len() - 1;
+        self.statistics.gates =
+            model.whole.aig.nodes().len() - model.whole.latches.len() - model.whole.inputs.len() - 1;
         self.count("encode", model.seconds.0);
         self.count("reduce", model.seconds.1);
     }
@@ -173,7 +182,8 @@ impl<'a> Prover<'a> {
 
 fn keep_within_memory(queue: &mut Queue) {
     // Tasks that have had no work come first, and hold nothing.
-    let mut live: Vec<&mut Task> = queue.range_mut((1, 0)..).map(|(_, task)| task).filter(|task| task.is_live()).collect();
+    let mut live: Vec<&mut Task> =
+        queue.range_mut((1, 0)..).map(|(_, task)| task).filter(|task| task.is_live()).collect();
     live.iter_mut().skip(MOST_LIVE_SEARCHES).for_each(|task| task.suspend());
     if live.iter().map(|task| task.memory()).sum::<usize>() > MOST_BYTES {
         live.into_iter().max_by_key(|task| task.memory()).into_iter().for_each(Task::shed);

@@ -108,7 +108,8 @@ impl Task {
 
     /// The engine that is credited if the event has folded to FALSE. A search for runs proves no property.
     fn folded_by(&self, engine: Engine) -> Option<&'static str> {
-        let has_no_cause = self.model.encoding.events[self.target] == Lit::FALSE && !matches!(self.event, Event::Flag(_));
+        let has_no_cause =
+            self.model.encoding.events[self.target] == Lit::FALSE && !matches!(self.event, Event::Flag(_));
         match engine {
             _ if self.model.reduced.roots[self.target] != Lit::FALSE => None,
             _ if has_no_cause => Some("simplify"),
@@ -130,7 +131,8 @@ impl Task {
         let mut usable = Vec::new();
         if !lemmas.is_empty() {
             let inside = cone(circuit, &[roots[self.target]], |_| Fate::Keep);
-            let suits = |it: &&Lemma| Rc::ptr_eq(&it.model, &self.model) && it.latches.iter().all(|latch| inside[latch.node()]);
+            let suits =
+                |it: &&Lemma| Rc::ptr_eq(&it.model, &self.model) && it.latches.iter().all(|latch| inside[latch.node()]);
             usable.extend(lemmas.iter().filter(suits).map(|lemma| lemma.target).take(MOST_LEMMAS));
         }
         if self.search.as_ref().is_some_and(|search| search.lemmas == usable) {
@@ -171,14 +173,28 @@ impl Task {
         Outcome::Bounded { scans: self.depth, engine }
     }
 
-    fn confirm_proof(&mut self, body: &ScanBody, engine: &'static str, certificate: &Certificate, settings: Settings) -> Step {
+    fn confirm_proof(
+        &mut self,
+        body: &ScanBody,
+        engine: &'static str,
+        certificate: &Certificate,
+        settings: Settings,
+    ) -> Step {
         let (events, started) = (&self.model.encoding.events, (settings.deadline.now)());
         let lemmas: Vec<Lit> = certificate.lemmas.iter().map(|&lemma| events[lemma]).collect();
         let mut budget = Budget::new(u64::MAX, settings.deadline);
-        let confirmed = self.model.confirmer.borrow_mut().confirm(events[self.target], &lemmas, certificate, &mut budget);
+        let confirmed =
+            self.model.confirmer.borrow_mut().confirm(events[self.target], &lemmas, certificate, &mut budget);
         self.seconds_confirming += (settings.deadline.now)() - started;
         Step::Done(match confirmed {
-            Ok(()) => Outcome::Unreachable(describe::proof(body, &self.model, self.target, engine, certificate, settings.is_shown)),
+            Ok(()) => Outcome::Unreachable(describe::proof(
+                body,
+                &self.model,
+                self.target,
+                engine,
+                certificate,
+                settings.is_shown,
+            )),
             Err(rejection) => self.give_up(rejection.into()),
         })
     }
@@ -214,7 +230,10 @@ impl Task {
     fn account_for_miss(&mut self, body: &ScanBody, run: &Run, stimulus: &Stimulus, settings: Settings) -> Step {
         let loops = self.model.loops_cut(run, settings);
         if !loops.is_empty() {
-            return self.model.deepened(&loops).map_or_else(|| Step::Done(self.give_up(Obstacle::Unrolling)), Step::Unroll);
+            return self
+                .model
+                .deepened(&loops)
+                .map_or_else(|| Step::Done(self.give_up(Obstacle::Unrolling)), Step::Unroll);
         }
         if run.has_leaps {
             self.spent += stimulus.changes.len() as Work * MILLISECOND / 100;
@@ -222,7 +241,11 @@ impl Task {
         }
         let mut has_stub = false;
         body.walk(&mut |statement| has_stub |= matches!(statement.kind, StatementKind::Havoc { .. }));
-        Step::Done(self.give_up(if has_stub { Obstacle::RepeatedStub } else { Obstacle::Internal("a trace does not replay") }))
+        Step::Done(self.give_up(if has_stub {
+            Obstacle::RepeatedStub
+        } else {
+            Obstacle::Internal("a trace does not replay")
+        }))
     }
 }
 
@@ -239,11 +262,19 @@ mod tests {
     #[test]
     fn a_corrupted_trace_gives_no_verdict() {
         let mut body = ScanBody::new(1);
-        let origin = body.add_origin(Origin { span: Default::default(), unit: "".into(), instance: "".into(), network: None });
+        let origin =
+            body.add_origin(Origin { span: Default::default(), unit: "".into(), instance: "".into(), network: None });
         let (input, flag) = (body.add_internal("in".into(), Type::Bool, Storage::Input), body.new_flag());
         body.monitors.push(Statement::raise_if(origin, body.read(input), flag));
         let deadline = Deadline { now: || 0.0, at: 1.0 };
-        let settings = Settings { engine: Engine::Auto, unwind: None, techniques: Techniques::default(), is_shown: true, effort: u64::MAX, deadline };
+        let settings = Settings {
+            engine: Engine::Auto,
+            unwind: None,
+            techniques: Techniques::default(),
+            is_shown: true,
+            effort: u64::MAX,
+            deadline,
+        };
         let model = Rc::new(Model::first(&body, &[Event::Flag(flag)], settings).unwrap());
         let confirm = |inputs: &[u32]| {
             let run = Run { holds: vec![(inputs.into(), 1)], ..Run::default() };

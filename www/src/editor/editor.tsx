@@ -1,9 +1,9 @@
 // A CodeMirror view of a document, with the report's diagnostics and suspects marked.
 
 import { autocompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, historyKeymap, history } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { type Diagnostic as Mark, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { lintKeymap, type Diagnostic as Mark, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
@@ -54,8 +54,15 @@ function View({ bench, file }: Props): VNode {
     // In a shadow root CodeMirror adopts its styles, which a strict Content-Security-Policy allows.
     const root = host.current?.attachShadow({ mode: "open" });
     if (!root) return;
-    document.dispatch([document.state.update({ effects: StateEffect.reconfigure.of(extensions(bench, file, document)) })]);
-    const created = new EditorView({ state: document.state, root, parent: root, dispatchTransactions: document.dispatch });
+    document.dispatch([
+      document.state.update({ effects: StateEffect.reconfigure.of(extensions(bench, file, document)) }),
+    ]);
+    const created = new EditorView({
+      state: document.state,
+      root,
+      parent: root,
+      dispatchTransactions: document.dispatch,
+    });
     const update: Document["onTransactions"] = (transactions) => created.update(transactions);
     document.onTransactions = update;
     setView(created);
@@ -96,10 +103,18 @@ function extensions(bench: Bench, file: Props["file"], document: Document): Exte
     placeholder(HINTS[file]),
     language.of(languageOf(document.state.doc)),
     EditorState.transactionExtender.of(({ docChanged, newDoc, startState }) =>
-      docChanged && languageOf(newDoc) !== language.get(startState) ? { effects: language.reconfigure(languageOf(newDoc)) } : null,
+      docChanged && languageOf(newDoc) !== language.get(startState)
+        ? { effects: language.reconfigure(languageOf(newDoc)) }
+        : null,
     ),
     autocompletion({ override: [(file === "props" ? propertyCompletion : programCompletion)(tags)] }),
-    keymap.of([{ key: "Mod-Enter", run: () => bench.verify() ?? true }, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+    keymap.of([
+      { key: "Mod-Enter", run: () => bench.verify() ?? true },
+      ...defaultKeymap,
+      ...historyKeymap,
+      ...searchKeymap,
+      ...lintKeymap,
+    ]),
     EditorView.contentAttributes.of({ "aria-label": LABELS[file], tabindex: "0" }),
     EditorView.updateListener.of(followCursor),
     // A dropped file is opened, not pasted in.
@@ -115,13 +130,28 @@ function marks(report: Report, selected: string | undefined, file: FileId, doc: 
     return { from, to: Math.min(to, doc.lineAt(from).to) };
   };
   const found = report.diagnostics.flatMap(({ range, severity, message, hint, file: own }): Mark[] =>
-    range && own === file ? [{ ...firstLine(range), severity: SEVERITIES[severity], message: `${message} ${hint ?? ""}` }] : [],
+    range && own === file
+      ? [{ ...firstLine(range), severity: SEVERITIES[severity], message: `${message} ${hint ?? ""}` }]
+      : [],
   );
   const suspects = report.properties.find(({ id }) => id === selected)?.suspects.slice(0, 3) ?? [];
   const places = [
     ...suspects.map(({ location }, rank) => ({ location, message: `Suspect ${rank + 1} for ${selected}.` })),
-    ...(report.comparison?.changed ?? []).map(({ location }) => ({ location, message: "The other version lacks this." })),
+    ...(report.comparison?.changed ?? []).map(({ location }) => ({
+      location,
+      message: "The other version lacks this.",
+    })),
   ];
   const marked = places.filter(({ location }) => location.file === file);
-  return [...found, ...marked.map(({ location, message }): Mark => ({ ...firstLine(location.range), severity: "hint", markClass: "cm-suspect", message }))];
+  return [
+    ...found,
+    ...marked.map(
+      ({ location, message }): Mark => ({
+        ...firstLine(location.range),
+        severity: "hint",
+        markClass: "cm-suspect",
+        message,
+      }),
+    ),
+  ];
 }

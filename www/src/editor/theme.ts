@@ -11,7 +11,12 @@ const colours = HighlightStyle.define([
   { tag: [tags.comment, tags.meta, tags.angleBracket], color: "var(--muted)" },
 ]);
 
-const field = { background: "var(--surface)", color: "var(--text)", border: "1px solid var(--edge)", borderRadius: "4px" };
+const field = {
+  background: "var(--surface)",
+  color: "var(--text)",
+  border: "1px solid var(--edge)",
+  borderRadius: "4px",
+};
 
 const frame = EditorView.theme({
   "&": { height: "100%", color: "var(--text)", fontSize: "12.5px" },

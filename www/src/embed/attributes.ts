@@ -8,8 +8,11 @@ import { NO_PROPERTIES, SettingsSchema, type Source, type Workspace } from "../w
 export async function workspaceOf(host: HTMLElement): Promise<Workspace> {
   const link = host.getAttribute("link");
   if (link !== null) return fromFragment(link.replace(/^[^#]*#/, ""));
-  const [program, props = NO_PROPERTIES, old] = await Promise.all(["program", "props", "old"].map((name) => source(host, name)));
-  if (!program) throw new Error('Give <rungproof-check> a program: a URL in `program`, or a child with slot="program".');
+  const [program, props = NO_PROPERTIES, old] = await Promise.all(
+    ["program", "props", "old"].map((name) => source(host, name)),
+  );
+  if (!program)
+    throw new Error('Give <rungproof-check> a program: a URL in `program`, or a child with slot="program".');
 
   const number = (name: string) => (host.hasAttribute(name) ? Number(host.getAttribute(name)) : undefined);
   const settings = v.safeParse(SettingsSchema, {

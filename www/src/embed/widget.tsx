@@ -33,7 +33,14 @@ export async function mount(host: HTMLElement): Promise<void> {
     });
     render(<Widget bench={bench} />, root);
   } catch (error) {
-    render(<div class="widget"><p role="alert" class="empty bad">{messageOf(error)}</p></div>, root);
+    render(
+      <div class="widget">
+        <p role="alert" class="empty bad">
+          {messageOf(error)}
+        </p>
+      </div>,
+      root,
+    );
   }
 }
 
@@ -49,7 +56,9 @@ function Widget({ bench }: { bench: Bench }): VNode {
         <summary>Edit the properties</summary>
         <Editor bench={bench} file="props" />
       </details>
-      <a href={`${PLAYGROUND}#${fragment ?? ""}`} target="_blank" rel="noopener">Open in the rungproof playground</a>
+      <a href={`${PLAYGROUND}#${fragment ?? ""}`} target="_blank" rel="noopener">
+        Open in the rungproof playground
+      </a>
     </div>
   );
 }

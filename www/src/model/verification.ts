@@ -107,4 +107,8 @@ class PartialReport {
   }
 }
 
-const STAGES = { reading: "Reading the program", verifying: "Verifying", reviewing: "Looking for suspects and findings" };
+const STAGES = {
+  reading: "Reading the program",
+  verifying: "Verifying",
+  reviewing: "Looking for suspects and findings",
+};

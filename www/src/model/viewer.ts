@@ -72,7 +72,11 @@ export class Viewer {
   }
 
   async #branch(from: number, inputs: Record<string, string>, scans: number): Promise<Trace | undefined> {
-    const watch = this.trace.peek()?.signals.slice(0, SIGNALS_KEPT_FIRST).map(({ name }) => name) ?? [];
+    const watch =
+      this.trace
+        .peek()
+        ?.signals.slice(0, SIGNALS_KEPT_FIRST)
+        .map(({ name }) => name) ?? [];
     const trace = await this.#guard(this.session.peek()?.call("branch", from, inputs, scans, watch));
     if (!trace) return undefined;
     batch(() => {
@@ -93,9 +97,16 @@ export class Viewer {
     this.#isSeeking = true;
     while (this.#isBehind) {
       this.#isBehind = false;
-      const inputs = this.outline.peek()?.tags.filter((tag) => tag.reason).slice(0, MOST_INPUTS_READ) ?? [];
+      const inputs =
+        this.outline
+          .peek()
+          ?.tags.filter((tag) => tag.reason)
+          .slice(0, MOST_INPUTS_READ) ?? [];
       const names = [...inputs, ...(this.trace.peek()?.signals ?? [])].map(({ name }) => name);
-      this.moment.value = await this.session.peek()?.call("seek", this.scan.peek(), names).catch(() => undefined);
+      this.moment.value = await this.session
+        .peek()
+        ?.call("seek", this.scan.peek(), names)
+        .catch(() => undefined);
     }
     this.#isSeeking = false;
   }

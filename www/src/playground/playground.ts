@@ -34,7 +34,12 @@ export class Playground {
     if (await this.#followLink()) return;
     const restored = await storage.restore().catch(() => undefined);
     const isExample = restored?.slot === storage.EXAMPLE_SLOT;
-    if (restored) this.#open(restored.workspace, isExample || restored.isOwn ? restored.slot : storage.newSlot(), !isExample && !restored.isOwn);
+    if (restored)
+      this.#open(
+        restored.workspace,
+        isExample || restored.isOwn ? restored.slot : storage.newSlot(),
+        !isExample && !restored.isOwn,
+      );
     else if (EXAMPLES[0]) await this.openExample(EXAMPLES[0]);
   }
 
@@ -68,7 +73,8 @@ export class Playground {
     return this.attempt(async () => {
       const sources = await Promise.all(files.map(readSource));
       const [programs, props] = [sources.filter((it) => !isPropertyFile(it)), sources.filter(isPropertyFile)];
-      if (programs.length > 1 || props.length > 1) throw new Error("Open one program and one property file at a time. Compare opens a second version.");
+      if (programs.length > 1 || props.length > 1)
+        throw new Error("Open one program and one property file at a time. Compare opens a second version.");
       if (sources.length === 0) return;
       const now = this.bench.workspace.peek();
       // An example's properties and settings would not suit the user's own program.
@@ -111,7 +117,10 @@ export class Playground {
 
   #onChange(workspace: Workspace): void {
     if (this.#opened === undefined || workspace === this.#opened) return;
-    const isEdited = workspace.program !== this.#opened.program || workspace.props !== this.#opened.props || workspace.old !== this.#opened.old;
+    const isEdited =
+      workspace.program !== this.#opened.program ||
+      workspace.props !== this.#opened.props ||
+      workspace.old !== this.#opened.old;
     if (isEdited && this.#slot === storage.EXAMPLE_SLOT) this.#slot = storage.newSlot();
     this.#unsaved = { slot: this.#slot, workspace };
     clearTimeout(this.#timer);
@@ -126,7 +135,10 @@ export class Playground {
       this.recent.value = (await storage.listRecent()).filter(({ slot }) => slot !== storage.EXAMPLE_SLOT);
     } catch {
       if (unsaved && unsaved.slot !== storage.EXAMPLE_SLOT) {
-        this.notice.value = { text: "This browser will not store your work, so a reload would lose it. Save the files under Export.", isError: true };
+        this.notice.value = {
+          text: "This browser will not store your work, so a reload would lose it. Save the files under Export.",
+          isError: true,
+        };
       }
     }
   }

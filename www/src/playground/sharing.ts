@@ -21,9 +21,15 @@ export async function frameCode(workspace: Workspace): Promise<string> {
 }
 
 export function embedCode({ program, props, old, settings }: Workspace): string {
-  const changed = Object.entries(settings).filter(([key, value]) => value !== DEFAULT_SETTINGS[key as keyof typeof settings]);
-  const attributes = changed.map(([key, value]) => ` ${key.replace("_", "-")}${value === true ? "" : `="${value}"`}`).join("");
-  const slots = Object.entries({ program, props, old }).map(([slot, source]) => (source?.text ? `<pre slot="${slot}">\n${escaped(source.text)}</pre>\n` : ""));
+  const changed = Object.entries(settings).filter(
+    ([key, value]) => value !== DEFAULT_SETTINGS[key as keyof typeof settings],
+  );
+  const attributes = changed
+    .map(([key, value]) => ` ${key.replace("_", "-")}${value === true ? "" : `="${value}"`}`)
+    .join("");
+  const slots = Object.entries({ program, props, old }).map(([slot, source]) =>
+    source?.text ? `<pre slot="${slot}">\n${escaped(source.text)}</pre>\n` : "",
+  );
   return `<script type="module" src="${escaped(beside("embed.js"))}"></script>\n<div><rungproof-check${attributes}>\n${slots.join("")}</rungproof-check></div>`;
 }
 
@@ -31,5 +37,11 @@ export function rendered(bench: Bench, format: Format): Promise<string> {
   const report = bench.fresh.peek();
   if (!report) throw new Error("There is no current result yet. Verify first.");
   const { program, props, old } = bench.workspace.peek();
-  return bench.viewer.verifier.render({ report, format, program: content(program), props: content(props), old: old && content(old) });
+  return bench.viewer.verifier.render({
+    report,
+    format,
+    program: content(program),
+    props: content(props),
+    old: old && content(old),
+  });
 }

@@ -22,17 +22,23 @@ export function Toolbar({ playground }: Props): VNode {
   };
   return (
     <header class="toolbar">
-      <h1><img src="./icon.svg" alt="" width="22" height="22" />rungproof</h1>
+      <h1>
+        <img src="./icon.svg" alt="" width="22" height="22" />
+        rungproof
+      </h1>
       <Menu label="Examples">
         {EXAMPLES.map((example) => (
-          <Action key={example.name} onClick={() => playground.openExample(example)}>{example.title} <small>{example.language}</small></Action>
+          <Action key={example.name} onClick={() => playground.openExample(example)}>
+            {example.title} <small>{example.language}</small>
+          </Action>
         ))}
       </Menu>
       {playground.recent.value.length > 0 && (
         <Menu label="Recent">
           {playground.recent.value.map(({ slot, title, savedAt }) => (
             <Action key={slot} onClick={() => playground.openRecent(slot)}>
-              {title} <small>{new Date(savedAt).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" })}</small>
+              {title}{" "}
+              <small>{new Date(savedAt).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" })}</small>
             </Action>
           ))}
         </Menu>
@@ -45,12 +51,20 @@ export function Toolbar({ playground }: Props): VNode {
       {bench.isComparing.value ? (
         <Action onClick={() => [bench.compareWith(undefined), bench.verify()]}>Stop comparing</Action>
       ) : (
-        <button type="button" title="Choose the old version of this program" onClick={() => playground.attempt(compare)}>Compare</button>
+        <button
+          type="button"
+          title="Choose the old version of this program"
+          onClick={() => playground.attempt(compare)}
+        >
+          Compare
+        </button>
       )}
       <Outlets playground={playground} />
       <span class="spacer" />
       <Options playground={playground} />
-      <button type="button" class="primary" onClick={() => bench.verify()}>Verify</button>
+      <button type="button" class="primary" onClick={() => bench.verify()}>
+        Verify
+      </button>
     </header>
   );
 }
@@ -71,7 +85,11 @@ function Outlets({ playground }: Props): VNode {
     </Action>
   );
   const report = (label: string, format: keyof typeof EXTENSIONS) => {
-    const save = async () => download(`${withoutExtension(workspace().program.name)}.report.${EXTENSIONS[format]}`, await rendered(bench, format));
+    const save = async () =>
+      download(
+        `${withoutExtension(workspace().program.name)}.report.${EXTENSIONS[format]}`,
+        await rendered(bench, format),
+      );
     return <Action onClick={() => playground.attempt(save)}>{label}</Action>;
   };
   return (
@@ -103,8 +121,14 @@ function Options({ playground: { bench } }: Props): VNode {
   const number = (label: string, key: keyof typeof MOST) => (
     <label>
       {label}
-      <input type="number" min={1} max={MOST[key]} value={settings[key]}
-        onChange={({ currentTarget }) => set({ [key]: Math.max(1, Math.min(MOST[key], Math.round(currentTarget.valueAsNumber) || settings[key])) })}
+      <input
+        type="number"
+        min={1}
+        max={MOST[key]}
+        value={settings[key]}
+        onChange={({ currentTarget }) =>
+          set({ [key]: Math.max(1, Math.min(MOST[key], Math.round(currentTarget.valueAsNumber) || settings[key])) })
+        }
       />
     </label>
   );
@@ -112,9 +136,14 @@ function Options({ playground: { bench } }: Props): VNode {
     <div class="options">
       <label>
         Engine
-        <select value={settings.engine} onChange={({ currentTarget }) => set({ engine: currentTarget.value as Settings["engine"] })}>
+        <select
+          value={settings.engine}
+          onChange={({ currentTarget }) => set({ engine: currentTarget.value as Settings["engine"] })}
+        >
           {Object.entries(ENGINES).map(([key, name]) => (
-            <option key={key} value={key}>{name}</option>
+            <option key={key} value={key}>
+              {name}
+            </option>
           ))}
         </select>
       </label>

@@ -11,7 +11,7 @@ import { PartBar } from "./part-bar.tsx";
 
 /** The stretch that is drawn moves in steps of this height. */
 const BAND = 400;
-const ZOOM = { least: 0.2, most: 3, step: 1.25, leastFitted: 0.62, mostFitted: 1.3 };
+const ZOOM = { least: 0.2, most: 3, step: 1.25, leastFitted: 0.7, mostFitted: 1 };
 
 export function Diagram({ bench }: { bench: Bench }): VNode {
   const { viewer } = bench;
@@ -26,7 +26,10 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
   const top = Math.max(0, Math.floor(viewport.top / zoom / BAND - 1) * BAND);
   const bottom = Math.ceil((viewport.top + viewport.height) / zoom / BAND + 1) * BAND;
   const drawn = useAnswer(
-    () => session?.call("window", { sheet, instance, top, bottom }).then((window) => window && { ...window, sheet, top, bottom }),
+    () =>
+      session
+        ?.call("window", { sheet, instance, top, bottom })
+        .then((window) => window && { ...window, sheet, top, bottom }),
     [session, moment, sheet, instance, top, bottom],
   );
   const [, redraw] = useState(0);
@@ -36,15 +39,23 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
   }, [drawn?.width]);
 
   const spot = bench.spot.value;
-  const part = useAnswer(() => (spot?.file === "program" ? session?.call("partAt", spot.offset) : Promise.resolve(null)), [session, spot]);
+  const part = useAnswer(
+    () => (spot?.file === "program" ? session?.call("partAt", spot.offset) : Promise.resolve(null)),
+    [session, spot],
+  );
   useEffect(() => {
     if (part) setSheet(part.sheet);
     else if (part === null && spot?.range && spot.file === "program") bench.chosenView.value = "source";
   }, [part]);
   useEffect(() => {
     const [x, y] = [(part?.x ?? 0) * zoom, (part?.y ?? 0) * zoom];
-    const isSeen = x >= viewport.left && x < viewport.left + viewport.width - 20 && y >= viewport.top && y < viewport.top + viewport.height - 20;
-    if (part && drawn?.sheet === part.sheet && !isSeen) scroller.current?.scrollTo(x - viewport.width / 2, y - viewport.height / 3);
+    const isSeen =
+      x >= viewport.left &&
+      x < viewport.left + viewport.width - 20 &&
+      y >= viewport.top &&
+      y < viewport.top + viewport.height - 20;
+    if (part && drawn?.sheet === part.sheet && !isSeen)
+      scroller.current?.scrollTo(x - viewport.width / 2, y - viewport.height / 3);
   }, [part?.range.offset, spot, drawn?.sheet, viewport.height > 0]);
 
   const canvas = useRef<SVGSVGElement | null>(null);
@@ -52,8 +63,12 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
   const report = bench.verification.report.value;
   const suspects = report?.properties.find(({ id }) => id === bench.selected.value)?.suspects.slice(0, 1) ?? [];
   useLayoutEffect(() => {
-    const own = (places: Place[]) => places.filter(({ unit, location }) => unit === sheets[sheet]?.title && location.file === "program");
-    decorate(canvas.current, part?.range.offset, { suspect: own(suspects), changed: own(report?.comparison?.changed ?? []) });
+    const own = (places: Place[]) =>
+      places.filter(({ unit, location }) => unit === sheets[sheet]?.title && location.file === "program");
+    decorate(canvas.current, part?.range.offset, {
+      suspect: own(suspects),
+      changed: own(report?.comparison?.changed ?? []),
+    });
   });
 
   const pick = async (target: EventTarget | null) => {
@@ -73,16 +88,30 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
     <div class="column">
       <div class="strip">
         {sheets.length > 1 && (
-          <select aria-label="Body" value={sheet} onChange={({ currentTarget }) => [setSheet(currentTarget.selectedIndex), setInstance(0), scroller.current?.scrollTo(0, 0)]}>
+          <select
+            aria-label="Body"
+            value={sheet}
+            onChange={({ currentTarget }) => [
+              setSheet(currentTarget.selectedIndex),
+              setInstance(0),
+              scroller.current?.scrollTo(0, 0),
+            ]}
+          >
             {sheets.map(({ title, language }, index) => (
               <option key={title} value={index}>{`${title} (${language})`}</option>
             ))}
           </select>
         )}
         {drawn && drawn.instances.length > 1 && (
-          <select aria-label="Instance" value={instance} onChange={({ currentTarget }) => setInstance(currentTarget.selectedIndex)}>
+          <select
+            aria-label="Instance"
+            value={instance}
+            onChange={({ currentTarget }) => setInstance(currentTarget.selectedIndex)}
+          >
             {drawn.instances.map((name, index) => (
-              <option key={name} value={index}>{name.replace(/\.$/, "")}</option>
+              <option key={name} value={index}>
+                {name.replace(/\.$/, "")}
+              </option>
             ))}
           </select>
         )}
@@ -90,17 +119,38 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
         <span class="spacer" />
         <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomBy(1 / ZOOM.step)} />
         <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomBy(ZOOM.step)} />
-        <IconButton icon={Maximize2} label="Fit to the width" onClick={() => setZoom(clamp((viewport.width - 4) / width.current, ZOOM.least, ZOOM.mostFitted))} />
+        <IconButton
+          icon={Maximize2}
+          label="Fit to the width"
+          onClick={() => setZoom(clamp((viewport.width - 4) / width.current, ZOOM.least, ZOOM.mostFitted))}
+        />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
-      <section class="scroller sheet" aria-label="Diagram" tabIndex={0} ref={scroller} onPointerDown={(event) => pan(event, pick)}
+      <section
+        class="scroller sheet"
+        aria-label="Diagram"
+        tabIndex={0}
+        ref={scroller}
+        onPointerDown={(event) => pan(event, pick)}
         onKeyDown={(event) => moveByKey(event, pick)}
-        onWheel={(event) => event.ctrlKey && [event.preventDefault(), zoomBy(ZOOM.step ** (-Math.sign(event.deltaY) / 2))]}
+        onWheel={(event) =>
+          event.ctrlKey && [event.preventDefault(), zoomBy(ZOOM.step ** (-Math.sign(event.deltaY) / 2))]
+        }
       >
         {!drawn && <p class="empty">{viewer.failure.value ?? "Drawing…"}</p>}
-        <div style={{ width: `${(drawn?.width ?? 0) * zoom}px`, height: `${(drawn?.height ?? 0) * zoom}px`, overflow: "clip" }}>
+        <div
+          style={{
+            width: `${(drawn?.width ?? 0) * zoom}px`,
+            height: `${(drawn?.height ?? 0) * zoom}px`,
+            overflow: "clip",
+          }}
+        >
           {/* biome-ignore lint/a11y/noSvgWithoutTitle: each part names itself */}
-          <svg class="diagram" ref={canvas} width={(drawn?.width ?? 0) * zoom} height={drawn ? (drawn.bottom - drawn.top) * zoom : 0}
+          <svg
+            class="diagram"
+            ref={canvas}
+            width={(drawn?.width ?? 0) * zoom}
+            height={drawn ? (drawn.bottom - drawn.top) * zoom : 0}
             viewBox={drawn ? `0 ${drawn.top} ${drawn.width} ${drawn.bottom - drawn.top}` : "0 0 1 1"}
             style={{ translate: `0 ${(drawn?.top ?? 0) * zoom}px` }}
           />
@@ -128,7 +178,9 @@ function FindTag({ bench }: { bench: Bench }): VNode {
   return (
     <form class="inline" onSubmit={find}>
       <input type="search" name="tag" aria-label="Find a tag" placeholder="Find a tag" size={12} />
-      <output class="muted">{found.text && (found.count > 0 ? `${found.at + 1} of ${found.count}` : "Not found")}</output>
+      <output class="muted">
+        {found.text && (found.count > 0 ? `${found.at + 1} of ${found.count}` : "Not found")}
+      </output>
     </form>
   );
 }
@@ -158,7 +210,8 @@ function decorate(canvas: Element | null, selected: number | undefined, bands: R
   }
   for (const [name, places] of Object.entries(bands)) {
     const networks = new Set(places.map(({ network }) => String(network)));
-    for (const band of canvas?.querySelectorAll<SVGElement>(".band") ?? []) band.classList.toggle(name, networks.has(band.dataset.network ?? ""));
+    for (const band of canvas?.querySelectorAll<SVGElement>(".band") ?? [])
+      band.classList.toggle(name, networks.has(band.dataset.network ?? ""));
   }
 }
 

@@ -26,7 +26,11 @@ export function PartBar({ bench, part }: { bench: Bench; part: Part | undefined 
   };
   return (
     <div class="strip foot">
-      {part ? <strong class="clipped">{part.description}</strong> : <span class="muted clipped">Click a contact or a preset to try a what-if.</span>}
+      {part ? (
+        <strong class="clipped">{part.description}</strong>
+      ) : (
+        <span class="muted clipped">Click a contact or a preset to try a what-if.</span>
+      )}
       {part?.edit === "contact" && (
         <>
           <Action onClick={() => edit(negate)}>Negate</Action>

@@ -7,7 +7,10 @@ import { ScanBody } from "./scan-body.tsx";
 
 export function ProgramPane({ bench }: { bench: Bench }): VNode {
   const view = bench.view.value;
-  const tabs: [ProgramView, string][] = [["source", "Source"], ["body", "Scan body"]];
+  const tabs: [ProgramView, string][] = [
+    ["source", "Source"],
+    ["body", "Scan body"],
+  ];
   if (bench.viewer.outline.value?.sheets.length !== 0) tabs.unshift(["diagram", "Diagram"]);
   if (bench.isComparing.value) tabs.push(["old", "Old version"]);
   const choose = (chosen: ProgramView) => {

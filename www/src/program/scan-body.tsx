@@ -14,21 +14,26 @@ export function ScanBody({ bench }: { bench: Bench }): VNode {
   const [scroller, viewport] = useViewport<HTMLElement>();
   const from = Math.max(0, Math.floor(viewport.top / ROW / PAGE - 1) * PAGE);
   const count = Math.ceil(viewport.height / ROW) + 3 * PAGE;
-  const shown = useAnswer(() => session?.call("lines", from, count, machinery), [session, moment, from, count, machinery]);
+  const shown = useAnswer(
+    () => session?.call("lines", from, count, machinery),
+    [session, moment, from, count, machinery],
+  );
   const chosen = useAnswer(
     () => (spot?.file === "program" ? session?.call("lineAt", spot.offset, machinery) : Promise.resolve(undefined)),
     [session, spot, machinery],
   );
   useEffect(() => {
     const y = (chosen ?? 0) * ROW;
-    if (chosen !== undefined && (y < viewport.top || y > viewport.top + viewport.height - ROW)) scroller.current?.scrollTo(0, y - viewport.height / 3);
+    if (chosen !== undefined && (y < viewport.top || y > viewport.top + viewport.height - ROW))
+      scroller.current?.scrollTo(0, y - viewport.height / 3);
   }, [chosen, shown?.total]);
 
   return (
     <div class="column">
       <div class="strip">
         <label>
-          <input type="checkbox" checked={machinery} onChange={() => setMachinery(!machinery)} /> Show the inside of timers and other standard blocks
+          <input type="checkbox" checked={machinery} onChange={() => setMachinery(!machinery)} /> Show the inside of
+          timers and other standard blocks
         </label>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
@@ -36,15 +41,27 @@ export function ScanBody({ bench }: { bench: Bench }): VNode {
         {shown?.total === 0 && <p class="empty">There is no scan body until the program is read without errors.</p>}
         <div style={{ height: `${(shown?.total ?? 0) * ROW}px`, paddingTop: `${(shown?.from ?? 0) * ROW}px` }}>
           {shown?.lines.map(({ text, depth, location, ran, value }, index) => (
-            <div key={shown.from + index} class="line" data-ran={ran} aria-current={shown.from + index === chosen || undefined}>
+            <div
+              key={shown.from + index}
+              class="line"
+              data-ran={ran}
+              aria-current={shown.from + index === chosen || undefined}
+            >
               <span class="gutter">
                 {location && (
-                  <button type="button" class="link" title="Show this place" onClick={() => bench.reveal(location.file, location.range)}>
+                  <button
+                    type="button"
+                    class="link"
+                    title="Show this place"
+                    onClick={() => bench.reveal(location.file, location.range)}
+                  >
                     {location.file === "props" ? "props" : "line"} {location.line}
                   </button>
                 )}
               </span>
-              <span class="taken" title={ran ? "This ran in the scan under the cursor" : undefined}>{ran ? "▸" : ""}</span>
+              <span class="taken" title={ran ? "This ran in the scan under the cursor" : undefined}>
+                {ran ? "▸" : ""}
+              </span>
               <span class={text.startsWith("//") ? "remark" : "code"}>{"  ".repeat(depth) + text}</span>
               {value !== undefined && <span class="value">{value}</span>}
             </div>

@@ -17,7 +17,8 @@ export function Builder({ bench, onAdded }: { bench: Bench; onAdded: () => void 
   const sentence = SENTENCES[chosen];
   const tags = bench.viewer.outline.value?.tags;
   const suggestions = useMemo(
-    () => (tags ?? []).filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase())).slice(0, MOST_SUGGESTIONS),
+    () =>
+      (tags ?? []).filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase())).slice(0, MOST_SUGGESTIONS),
     [tags, typed],
   );
   const add = (event: Event) => {
@@ -38,27 +39,40 @@ export function Builder({ bench, onAdded }: { bench: Bench; onAdded: () => void 
         <span>Sentence</span>
         <select value={chosen} onChange={({ currentTarget }) => choose(currentTarget.selectedIndex)}>
           {SENTENCES.map(({ title }, index) => (
-            <option key={title} value={index}>{title}</option>
+            <option key={title} value={index}>
+              {title}
+            </option>
           ))}
         </select>
       </label>
       {sentence?.blanks.map(({ label, holds, optional }) => (
         <label key={`${chosen} ${label}`}>
           <span>{label}</span>
-          <input name={label} required={!optional} autocomplete="off" list={holds === "tag" ? "tags" : undefined}
+          <input
+            name={label}
+            required={!optional}
+            autocomplete="off"
+            list={holds === "tag" ? "tags" : undefined}
             placeholder={holds === "time" ? "2 s" : optional ? "optional" : "a tag or a condition"}
-            onFocus={({ currentTarget }) => setTyped(currentTarget.value)} onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+            onFocus={({ currentTarget }) => setTyped(currentTarget.value)}
+            onInput={({ currentTarget }) => setTyped(currentTarget.value)}
           />
         </label>
       ))}
       <datalist id="tags">
         {suggestions.map(({ name, type }) => (
-          <option key={name} value={name}>{type}</option>
+          <option key={name} value={name}>
+            {type}
+          </option>
         ))}
       </datalist>
       <div class="inline">
-        <button type="submit" class="primary">Add the property</button>
-        <span role="alert" class="bad">{problem}</span>
+        <button type="submit" class="primary">
+          Add the property
+        </button>
+        <span role="alert" class="bad">
+          {problem}
+        </span>
       </div>
     </form>
   );

@@ -10,7 +10,12 @@ import { editProperties, readProperties } from "./edit.ts";
 import { type ListKey, type PropertyFile, sameName } from "./property-file.ts";
 
 const MOST_ROWS = 80;
-const MODES = { auto: "As inferred", inputs: "Free in every scan", parameters: "Any constant value", fixed: "Fixed at" };
+const MODES = {
+  auto: "As inferred",
+  inputs: "Free in every scan",
+  parameters: "Any constant value",
+  fixed: "Fixed at",
+};
 type Mode = keyof typeof MODES;
 type Edit = (change: (file: PropertyFile) => void) => void;
 
@@ -20,17 +25,31 @@ export function InputsPanel({ bench }: { bench: Bench }): VNode {
   const file = useMemo(() => readProperties(bench), [bench.props.source.value]);
   if (!file) return <p class="empty">The property file has a syntax error. Mend that first.</p>;
   const edit: Edit = (change) => void editProperties(bench, change);
-  const listed = { inputs: file.list("inputs"), parameters: file.list("parameters"), fixed: file.fixed().map(([name]) => name) };
-  const modeOf = ({ name }: Tag) => (["inputs", "parameters", "fixed"] as const).find((mode) => listed[mode].some((other) => sameName(other, name))) ?? "auto";
-  const matches = (tag: Tag) => (filter === "" ? tag.reason !== undefined || modeOf(tag) !== "auto" : tag.name.toLowerCase().includes(filter.toLowerCase()));
+  const listed = {
+    inputs: file.list("inputs"),
+    parameters: file.list("parameters"),
+    fixed: file.fixed().map(([name]) => name),
+  };
+  const modeOf = ({ name }: Tag) =>
+    (["inputs", "parameters", "fixed"] as const).find((mode) => listed[mode].some((other) => sameName(other, name))) ??
+    "auto";
+  const matches = (tag: Tag) =>
+    filter === ""
+      ? tag.reason !== undefined || modeOf(tag) !== "auto"
+      : tag.name.toLowerCase().includes(filter.toLowerCase());
   const tags = outline?.tags.filter(matches) ?? [];
   const picker = (label: string, key: string, unset: string, choices: string[]) => (
     <label>
       {label}{" "}
-      <select value={file.setting(key)} onChange={({ currentTarget }) => edit((file) => file.set(key, currentTarget.value))}>
+      <select
+        value={file.setting(key)}
+        onChange={({ currentTarget }) => edit((file) => file.set(key, currentTarget.value))}
+      >
         <option value="">{unset}</option>
         {[...new Set([...choices, file.setting(key)])].filter(Boolean).map((choice) => (
-          <option key={choice} value={choice}>{choice}</option>
+          <option key={choice} value={choice}>
+            {choice}
+          </option>
         ))}
       </select>
     </label>
@@ -53,10 +72,22 @@ export function InputsPanel({ bench }: { bench: Bench }): VNode {
       <div class="strip">
         {picker("Top unit", "top", "as configured", outline?.units ?? [])}
         {picker("Runtime", "runtime", "default (iec)", ["iec", "openplc"])}
-        <input type="search" aria-label="Find any variable" placeholder="Find any variable" size={16} onInput={({ currentTarget }) => setFilter(currentTarget.value.trim())} />
+        <input
+          type="search"
+          aria-label="Find any variable"
+          placeholder="Find any variable"
+          size={16}
+          onInput={({ currentTarget }) => setFilter(currentTarget.value.trim())}
+        />
       </div>
       <form class="strip" onSubmit={assume}>
-        <input name="condition" required aria-label="Constraint on the inputs" placeholder="Level >= 0 AND Level <= 100" size={30} />
+        <input
+          name="condition"
+          required
+          aria-label="Constraint on the inputs"
+          placeholder="Level >= 0 AND Level <= 100"
+          size={30}
+        />
         <button type="submit">Assume</button>
         {removable("assume", "Assumed:")}
         {removable("stubs", "Unknown outputs:")}
@@ -72,7 +103,13 @@ export function InputsPanel({ bench }: { bench: Bench }): VNode {
         </thead>
         <tbody>
           {tags.slice(0, MOST_ROWS).map((tag) => (
-            <Row key={tag.name} tag={tag} mode={modeOf(tag)} value={file.fixed().find(([name]) => sameName(name, tag.name))?.[1]} edit={edit} />
+            <Row
+              key={tag.name}
+              tag={tag}
+              mode={modeOf(tag)}
+              value={file.fixed().find(([name]) => sameName(name, tag.name))?.[1]}
+              edit={edit}
+            />
           ))}
         </tbody>
       </table>
@@ -90,20 +127,39 @@ function Row({ tag, mode, value, edit }: { tag: Tag; mode: Mode; value: string |
       file.fix(tag.name, next === "fixed" ? zero : undefined);
       if (next === "inputs" || next === "parameters") file.add(next, tag.name);
     });
-  const why = { auto: tag.is_written ? "written by the program" : "keeps its initial value", inputs: "", parameters: "a parameter", fixed: "fixed" };
+  const why = {
+    auto: tag.is_written ? "written by the program" : "keeps its initial value",
+    inputs: "",
+    parameters: "a parameter",
+    fixed: "fixed",
+  };
   return (
     <tr>
-      <th scope="row"><code>{tag.name}</code></th>
+      <th scope="row">
+        <code>{tag.name}</code>
+      </th>
       <td>{tag.type}</td>
       <td>{tag.reason ? `free: ${tag.reason}` : why[mode]}</td>
       <td>
-        <select aria-label={`Treat ${tag.name} as`} value={mode} onChange={({ currentTarget }) => change(currentTarget.value as Mode)}>
+        <select
+          aria-label={`Treat ${tag.name} as`}
+          value={mode}
+          onChange={({ currentTarget }) => change(currentTarget.value as Mode)}
+        >
           {Object.entries(MODES).map(([key, words]) => (
-            <option key={key} value={key}>{words}</option>
+            <option key={key} value={key}>
+              {words}
+            </option>
           ))}
         </select>{" "}
         {mode === "fixed" && (
-          <input aria-label={`Value of ${tag.name}`} size={7} key={value} defaultValue={value} onChange={({ currentTarget }) => edit((file) => file.fix(tag.name, currentTarget.value.trim() || zero))} />
+          <input
+            aria-label={`Value of ${tag.name}`}
+            size={7}
+            key={value}
+            defaultValue={value}
+            onChange={({ currentTarget }) => edit((file) => file.fix(tag.name, currentTarget.value.trim() || zero))}
+          />
         )}
       </td>
     </tr>

@@ -13,7 +13,11 @@ export function PropertiesPane({ bench }: { bench: Bench }): VNode {
   const spot = bench.spot.value;
   useEffect(() => void (spot?.file === "props" && setView("file")), [spot]);
   const inputs = bench.verification.report.value?.inputs.length;
-  const tabs: [View, string][] = [["file", "Properties"], ["add", "Add a property"], ["inputs", inputs ? `Inputs: ${inputs.toLocaleString("en")}` : "Inputs"]];
+  const tabs: [View, string][] = [
+    ["file", "Properties"],
+    ["add", "Add a property"],
+    ["inputs", inputs ? `Inputs: ${inputs.toLocaleString("en")}` : "Inputs"],
+  ];
   return (
     <section class="pane properties" aria-label="Properties and inputs">
       <header>

@@ -45,7 +45,8 @@ export class PropertyFile {
   }
 
   add(key: ListKey, item: string): void {
-    if (!this.list(key).some((other) => sameName(other, item))) this.#sequence(key).add(this.#document.createNode(item));
+    if (!this.list(key).some((other) => sameName(other, item)))
+      this.#sequence(key).add(this.#document.createNode(item));
   }
 
   remove(key: ListKey, item: string): void {

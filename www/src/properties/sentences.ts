@@ -50,7 +50,10 @@ export const SENTENCES: Sentence[] = [
   {
     title: "… only once … has held for at least …",
     blanks: [tag("This is on"), tag("only once this has held"), time("for at least")],
-    fields: (effect, cause, span) => ({ kind: "invariant", expression: `${grouped(effect)} -> HELD(${cause}, ${span})` }),
+    fields: (effect, cause, span) => ({
+      kind: "invariant",
+      expression: `${grouped(effect)} -> HELD(${cause}, ${span})`,
+    }),
   },
   {
     title: "… only while …",

@@ -10,7 +10,15 @@ import { Mark } from "./headline.tsx";
 
 const TONES = { error: "bad", warning: "warn", note: "open" } as const;
 
-export function Diagnostics({ bench, label, diagnostics }: { bench: Bench; label: string; diagnostics: Diagnostic[] }): VNode {
+export function Diagnostics({
+  bench,
+  label,
+  diagnostics,
+}: {
+  bench: Bench;
+  label: string;
+  diagnostics: Diagnostic[];
+}): VNode {
   const [problem, setProblem] = useState<string>();
   const show = ({ file, range, severity }: Diagnostic) => {
     bench.reveal(file, range);
@@ -29,11 +37,19 @@ export function Diagnostics({ bench, label, diagnostics }: { bench: Bench; label
               <span class="claim places">
                 {line !== undefined && (
                   <button type="button" class="link" onClick={() => show(diagnostic)}>
-                    {file === "props" ? "Properties, " : file === "old" ? "Old version, " : ""}{within}line {line}:{column}
+                    {file === "props" ? "Properties, " : file === "old" ? "Old version, " : ""}
+                    {within}line {line}:{column}
                   </button>
                 )}
-                <span>{severity} {code}{proved_by && `, proved by ${proved_by}`}</span>
-                {stub && <Action onClick={() => setProblem(editProperties(bench, (file) => file.add("stubs", stub)))}>Treat its outputs as unknown</Action>}
+                <span>
+                  {severity} {code}
+                  {proved_by && `, proved by ${proved_by}`}
+                </span>
+                {stub && (
+                  <Action onClick={() => setProblem(editProperties(bench, (file) => file.add("stubs", stub)))}>
+                    Treat its outputs as unknown
+                  </Action>
+                )}
                 {trace && <Action onClick={() => bench.select(undefined, trace)}>Show the run</Action>}
               </span>
             </span>

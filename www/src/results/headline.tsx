@@ -23,17 +23,26 @@ export function Headline({ bench }: { bench: Bench }): VNode {
   const { verification } = bench;
   const [report, activity, failure] = [bench.fresh.value, verification.activity.value, verification.failure.value];
   if (report) {
-    const tone = toneOf(report.verdict, report.properties.some(({ vacuous }) => vacuous));
+    const tone = toneOf(
+      report.verdict,
+      report.properties.some(({ vacuous }) => vacuous),
+    );
     const [title, detail] = words(report);
     return (
       <div role="status" class={`headline ${tone}`} data-verdict={report.coverage ? undefined : report.verdict}>
         <Mark tone={tone} size={22} />
-        <p><strong>{title}</strong> {detail}</p>
+        <p>
+          <strong>{title}</strong> {detail}
+        </p>
       </div>
     );
   }
   const isEmpty = bench.workspace.value.program.text === "";
-  const idle = isEmpty ? "Paste, drop or open a program, or pick an example." : verification.report.value ? "Stale: the text has changed since this result." : "Starting…";
+  const idle = isEmpty
+    ? "Paste, drop or open a program, or pick an example."
+    : verification.report.value
+      ? "Stale: the text has changed since this result."
+      : "Starting…";
   return (
     <div role="status" class="headline">
       {activity ? <LoaderCircle size={22} class="mark spin" aria-hidden="true" /> : <Mark tone="open" size={22} />}
@@ -47,16 +56,28 @@ function words({ verdict, job, properties, diagnostics, coverage }: Report): [st
   const count = (wanted: Verdict) => properties.filter((property) => property.verdict === wanted).length;
   const of = (part: number) => `${part} of ${counted(properties.length, job === "diff" ? "output" : "check")}`;
   const vacuous = properties.filter((property) => property.vacuous).length;
-  if (verdict === "error") return ["Not verified.", `${counted(diagnostics.filter(({ severity }) => severity === "error").length, "error")} to mend.`];
+  if (verdict === "error")
+    return [
+      "Not verified.",
+      `${counted(diagnostics.filter(({ severity }) => severity === "error").length, "error")} to mend.`,
+    ];
   if (coverage) {
     const covered = coverage.goals.filter(({ status }) => status === "covered").length;
-    return [`${covered} of ${counted(coverage.goals.length, "goal")} covered`, `by ${counted(coverage.tests.length, "test")}.`];
+    return [
+      `${covered} of ${counted(coverage.goals.length, "goal")} covered`,
+      `by ${counted(coverage.tests.length, "test")}.`,
+    ];
   }
-  if (verdict === "violated") return job === "diff" ? ["Different.", `${of(count("violated"))} can differ.`] : ["Violated.", `${of(count("violated"))} failed.`];
+  if (verdict === "violated")
+    return job === "diff"
+      ? ["Different.", `${of(count("violated"))} can differ.`]
+      : ["Violated.", `${of(count("violated"))} failed.`];
   if (verdict === "bounded") return ["Bounded, not proved.", "Nothing failed within the scans that were searched."];
   if (verdict === "unknown") return ["Unknown.", `${of(count("unknown"))} could not be decided.`];
   if (job === "diff") return ["Equivalent.", "The outputs agree for every input sequence."];
-  if (vacuous > 0) return ["Safe, with a warning.", `${counted(vacuous, "proof")} ${vacuous === 1 ? "is" : "are"} vacuous.`];
-  if (properties.every(({ built_in }) => built_in)) return ["Safe from hangs and faults.", "Add a property to prove more."];
+  if (vacuous > 0)
+    return ["Safe, with a warning.", `${counted(vacuous, "proof")} ${vacuous === 1 ? "is" : "are"} vacuous.`];
+  if (properties.every(({ built_in }) => built_in))
+    return ["Safe from hangs and faults.", "Add a property to prove more."];
   return ["Safe.", "Every property holds, for runs of any length."];
 }

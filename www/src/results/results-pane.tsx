@@ -18,7 +18,11 @@ export function ResultsPane({ bench }: { bench: Bench }): VNode {
       <Headline bench={bench} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <div class={isStale ? "scroller stale" : "scroller"} tabIndex={0}>
-        {story && <p class="example"><strong>{story.title}.</strong> {story.lines.join(" ")}</p>}
+        {story && (
+          <p class="example">
+            <strong>{story.title}.</strong> {story.lines.join(" ")}
+          </p>
+        )}
         {errors.length > 0 && <Diagnostics bench={bench} label="Errors" diagnostics={errors} />}
         {report && report.properties.length > 0 && <Verdicts bench={bench} properties={report.properties} />}
         {report?.comparison && <Changes bench={bench} comparison={report.comparison} />}
@@ -41,14 +45,18 @@ function Basis({ report: { ingestion, inputs, assumptions, statistics } }: { rep
   return (
     <details class="block">
       <summary>
-        Read {counted(ingestion.networks, "network")} and {counted(ingestion.statements, "statement")}, with {counted(inputs.length, "free input")}
+        Read {counted(ingestion.networks, "network")} and {counted(ingestion.statements, "statement")}, with{" "}
+        {counted(inputs.length, "free input")}
       </summary>
-      <p>Runs {ingestion.top.join(", ")} every {formatTime(ingestion.period_ms)}, under the runtime {ingestion.runtime}.</p>
+      <p>
+        Runs {ingestion.top.join(", ")} every {formatTime(ingestion.period_ms)}, under the runtime {ingestion.runtime}.
+      </p>
       {assumptions.slice(0, 50).map(({ text }) => (
         <p key={text}>Assumed: {text}</p>
       ))}
       <p class="muted">
-        {counted(statistics.state_bits, "state bit")}, reduced to {statistics.reduced_state_bits.toLocaleString("en")}; {counted(statistics.gates, "gate")}; {statistics.seconds.toFixed(2)} s.
+        {counted(statistics.state_bits, "state bit")}, reduced to {statistics.reduced_state_bits.toLocaleString("en")};{" "}
+        {counted(statistics.gates, "gate")}; {statistics.seconds.toFixed(2)} s.
       </p>
     </details>
   );

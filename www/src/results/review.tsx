@@ -11,14 +11,25 @@ const MOST_LISTED = 40;
 const MOST_GOALS = 300;
 
 export function Changes({ bench, comparison }: { bench: Bench; comparison: Comparison }): VNode {
-  const names = (words: string, all: string[]) => all.length > 0 && <p>{words}: {all.slice(0, MOST_LISTED).join(", ")}{all.length > MOST_LISTED && "…"}</p>;
+  const names = (words: string, all: string[]) =>
+    all.length > 0 && (
+      <p>
+        {words}: {all.slice(0, MOST_LISTED).join(", ")}
+        {all.length > MOST_LISTED && "…"}
+      </p>
+    );
   const places = (words: string, file: string) => {
     const own = comparison.changed.filter(({ location }) => location.file === file);
-    return own.length > 0 && (
-      <p class="places">
-        {words}:{own.slice(0, MOST_LISTED).map((place) => <PlaceLink key={place.title} bench={bench} place={place} />)}
-        {own.length > MOST_LISTED && `and ${own.length - MOST_LISTED} more`}
-      </p>
+    return (
+      own.length > 0 && (
+        <p class="places">
+          {words}:
+          {own.slice(0, MOST_LISTED).map((place) => (
+            <PlaceLink key={place.title} bench={bench} place={place} />
+          ))}
+          {own.length > MOST_LISTED && `and ${own.length - MOST_LISTED} more`}
+        </p>
+      )
     );
   };
   return (
@@ -49,15 +60,25 @@ export function Goals({ bench, coverage }: { bench: Bench; coverage: Coverage })
     <section class="block" aria-label="Commissioning tests">
       <p class="places">
         {coverage.tests.map((trace, index) => (
-          <Action key={trace} onClick={() => show(index + 1)}>Test {index + 1}: {counted(trace.scans, "scan")}</Action>
+          <Action key={trace} onClick={() => show(index + 1)}>
+            Test {index + 1}: {counted(trace.scans, "scan")}
+          </Action>
         ))}
       </p>
       {goals.slice(0, MOST_GOALS).map(({ description, place, status, test, scan }) => (
         <p key={`${description} ${place.location.range.offset}`} class="places">
           <Mark tone={status === "covered" ? "good" : status === "unreachable" ? "warn" : "open"} />
           {description} <PlaceLink bench={bench} place={place} />
-          {test === undefined ? (status === "unreachable" ? "proved unreachable" : "undecided") : (
-            <button type="button" class="link" onClick={() => show(test, scan)}>test {test}, scan {scan}</button>
+          {test === undefined ? (
+            status === "unreachable" ? (
+              "proved unreachable"
+            ) : (
+              "undecided"
+            )
+          ) : (
+            <button type="button" class="link" onClick={() => show(test, scan)}>
+              test {test}, scan {scan}
+            </button>
           )}
         </p>
       ))}

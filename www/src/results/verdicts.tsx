@@ -8,7 +8,12 @@ import { Action } from "../ui/controls.tsx";
 import { Mark, toneOf } from "./headline.tsx";
 
 const FIRST_SHOWN = 60;
-const DRIVERS = { input: "an input", written: "written in the scan", parameter: "a parameter", constant: "never written" };
+const DRIVERS = {
+  input: "an input",
+  written: "written in the scan",
+  parameter: "a parameter",
+  constant: "never written",
+};
 
 export function Verdicts({ bench, properties }: { bench: Bench; properties: PropertyResult[] }): VNode {
   const [most, setMost] = useState(FIRST_SHOWN);
@@ -19,7 +24,10 @@ export function Verdicts({ bench, properties }: { bench: Bench; properties: Prop
     <ul class="verdicts" aria-label="Verdicts">
       {listed.slice(0, most).map((property) => {
         const isOpen = bench.selected.value === property.id;
-        const choose = () => (isOpen && !bench.viewer.isOwn.value ? bench.select(undefined, undefined) : bench.select(property.id, property.trace));
+        const choose = () =>
+          isOpen && !bench.viewer.isOwn.value
+            ? bench.select(undefined, undefined)
+            : bench.select(property.id, property.trace);
         return (
           <li key={property.id} data-property={property.id} data-outcome={property.verdict}>
             <button type="button" class="row" aria-expanded={isOpen} onClick={choose}>
@@ -67,19 +75,29 @@ function Evidence({ bench, property }: { bench: Bench; property: PropertyResult 
     <div class="evidence">
       {description && <p class="muted">{description}</p>}
       {notes.map(({ text, kind }) => (
-        <p key={text} class={kind === "advice" ? "" : "caution"}>{text}</p>
+        <p key={text} class={kind === "advice" ? "" : "caution"}>
+          {text}
+        </p>
       ))}
       {explanation.length > 0 && (
         <ol class="story">
           {explanation.map(({ scan, text }) => (
             <li key={text}>
-              <button type="button" aria-current={scan === bench.viewer.scan.value || undefined} onClick={() => jump(scan)}>{text}</button>
+              <button
+                type="button"
+                aria-current={scan === bench.viewer.scan.value || undefined}
+                onClick={() => jump(scan)}
+              >
+                {text}
+              </button>
             </li>
           ))}
         </ol>
       )}
       {fault && (
-        <p class="places">It happens at <PlaceLink bench={bench} place={fault} /></p>
+        <p class="places">
+          It happens at <PlaceLink bench={bench} place={fault} />
+        </p>
       )}
       {suspects.length > 0 && (
         <p class="places">
@@ -89,16 +107,30 @@ function Evidence({ bench, property }: { bench: Bench; property: PropertyResult 
           ))}
         </p>
       )}
-      {variables.length > 0 && <p class="muted">{variables.slice(0, 8).map(({ name, driver }) => `${name} is ${DRIVERS[driver]}`).join("; ")}.</p>}
+      {variables.length > 0 && (
+        <p class="muted">
+          {variables
+            .slice(0, 8)
+            .map(({ name, driver }) => `${name} is ${DRIVERS[driver]}`)
+            .join("; ")}
+          .
+        </p>
+      )}
       {engine && (
         <details>
           <summary>{proof ? "The proof" : "How it was found"}</summary>
           <p>
-            Engine: {engine}, after {seconds.toFixed(2)} s. {proof && "The proof was checked again on the unreduced circuit."}
+            Engine: {engine}, after {seconds.toFixed(2)} s.{" "}
+            {proof && "The proof was checked again on the unreduced circuit."}
             {property.trace && "The run was replayed on the interpreter."}
             {proof && proof.lemmas.length > 0 && ` It builds on ${proof.lemmas.join(", ")}.`}
           </p>
-          {proof && (proof.invariant.length > 0 ? <pre>{proof.invariant.join("\n")}</pre> : <p>It needs no invariant beyond the property itself.</p>)}
+          {proof &&
+            (proof.invariant.length > 0 ? (
+              <pre>{proof.invariant.join("\n")}</pre>
+            ) : (
+              <p>It needs no invariant beyond the property itself.</p>
+            ))}
         </details>
       )}
     </div>

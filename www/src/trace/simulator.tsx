@@ -14,7 +14,8 @@ export function Simulator({ viewer }: { viewer: Viewer }): VNode {
   const [problem, setProblem] = useState<string>();
   const [outline, moment, scan] = [viewer.outline.value, viewer.moment.value, viewer.scan.value];
   const period = outline?.period_ms;
-  if (!outline || period === undefined) return <p class="empty">A program that is read without errors can be run here.</p>;
+  if (!outline || period === undefined)
+    return <p class="empty">A program that is read without errors can be run here.</p>;
 
   const inputs = outline.tags.filter(({ reason }) => reason !== undefined);
   const matching = inputs.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
@@ -33,14 +34,30 @@ export function Simulator({ viewer }: { viewer: Viewer }): VNode {
     <section class="simulator" aria-label="Simulator">
       <div class="strip">
         <span class="muted">Inputs for scan {(scan + 1).toLocaleString("en")}:</span>
-        {inputs.length > MOST_SHOWN && <input type="search" aria-label="Find an input" placeholder={`Find among ${inputs.length}`} size={14} onInput={({ currentTarget }) => setFilter(currentTarget.value.trim())} />}
+        {inputs.length > MOST_SHOWN && (
+          <input
+            type="search"
+            aria-label="Find an input"
+            placeholder={`Find among ${inputs.length}`}
+            size={14}
+            onInput={({ currentTarget }) => setFilter(currentTarget.value.trim())}
+          />
+        )}
         {matching.slice(0, MOST_SHOWN).map(({ name, type }) => {
           const value = changes.get(name) ?? held.get(name) ?? "";
           return (
             <label key={name} class="chip">
-              {type === "BOOL" && <input type="checkbox" checked={value === "TRUE"} onChange={({ currentTarget }) => set(name, currentTarget.checked ? "TRUE" : "FALSE")} />}
+              {type === "BOOL" && (
+                <input
+                  type="checkbox"
+                  checked={value === "TRUE"}
+                  onChange={({ currentTarget }) => set(name, currentTarget.checked ? "TRUE" : "FALSE")}
+                />
+              )}
               {name}
-              {type !== "BOOL" && <input size={6} value={value} onInput={({ currentTarget }) => set(name, currentTarget.value)} />}
+              {type !== "BOOL" && (
+                <input size={6} value={value} onInput={({ currentTarget }) => set(name, currentTarget.value)} />
+              )}
             </label>
           );
         })}
@@ -50,7 +67,9 @@ export function Simulator({ viewer }: { viewer: Viewer }): VNode {
         <button type="submit">Run for</button>
         <input name="time" aria-label="Time to run" defaultValue="1 s" size={6} />
         <Action onClick={() => viewer.show(undefined)}>Power up again</Action>
-        <span role="alert" class="bad">{problem ?? viewer.failure.value}</span>
+        <span role="alert" class="bad">
+          {problem ?? viewer.failure.value}
+        </span>
       </form>
     </section>
   );

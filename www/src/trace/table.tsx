@@ -11,7 +11,9 @@ const PAGE = 40;
 
 export function TraceTable({ viewer, trace, signals }: { viewer: Viewer; trace: Trace; signals: Signal[] }): VNode {
   const columns = useMemo(() => {
-    const both = signals.flatMap((signal) => (["values", "old"] as const).map((side) => ({ signal, side, values: valuesOf(trace.steps, signal, side) })));
+    const both = signals.flatMap((signal) =>
+      (["values", "old"] as const).map((side) => ({ signal, side, values: valuesOf(trace.steps, signal, side) })),
+    );
     return both.filter(({ side, values }) => side === "values" || values.at(-1) !== undefined);
   }, [trace, signals]);
   const current = lastAtMost(trace.steps, (it) => it.scan, viewer.scan.value);
@@ -23,7 +25,10 @@ export function TraceTable({ viewer, trace, signals }: { viewer: Viewer; trace: 
           <th>Scan</th>
           <th>Time</th>
           {columns.map(({ signal, side }) => (
-            <th key={`${signal.name} ${side}`}>{signal.name}{side === "old" ? " (old)" : signal.role === "input" && <small>in</small>}</th>
+            <th key={`${signal.name} ${side}`}>
+              {signal.name}
+              {side === "old" ? " (old)" : signal.role === "input" && <small>in</small>}
+            </th>
           ))}
         </tr>
       </thead>
@@ -33,12 +38,18 @@ export function TraceTable({ viewer, trace, signals }: { viewer: Viewer; trace: 
           return (
             <tr key={scan} aria-current={step === current || undefined}>
               <th scope="row">
-                <button type="button" class="link" onClick={() => viewer.seek(scan)}>{scan.toLocaleString("en")}</button>
+                <button type="button" class="link" onClick={() => viewer.seek(scan)}>
+                  {scan.toLocaleString("en")}
+                </button>
               </th>
               <td>{formatTime((scan - 1) * trace.period_ms)}</td>
               {columns.map(({ signal, side, values }) => {
                 const text = shown(signal, values[step]);
-                return <td key={`${signal.name} ${side}`}>{step > 0 && text && values[step] !== values[step - 1] ? <mark>{text}</mark> : text}</td>;
+                return (
+                  <td key={`${signal.name} ${side}`}>
+                    {step > 0 && text && values[step] !== values[step - 1] ? <mark>{text}</mark> : text}
+                  </td>
+                );
               })}
             </tr>
           );

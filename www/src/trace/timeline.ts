@@ -73,5 +73,7 @@ export function valuesOf(steps: Step[], { name, role }: Signal, side: "values" |
 export function shown({ labels, type }: Signal, value: Value | undefined): string {
   if (value === undefined) return "";
   const label = Object.entries(labels ?? {}).find(([, labelled]) => labelled === value)?.[0];
-  return label ?? (typeof value === "boolean" ? String(Number(value)) : type === "TIME" ? `${value} ms` : String(value));
+  return (
+    label ?? (typeof value === "boolean" ? String(Number(value)) : type === "TIME" ? `${value} ms` : String(value))
+  );
 }

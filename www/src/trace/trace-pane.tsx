@@ -1,6 +1,15 @@
 // The run under the cursor, and the controls that move through it.
 
-import { ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight, Pause, Play, SkipBack, SkipForward } from "lucide-preact";
+import {
+  ChevronLeft,
+  ChevronRight,
+  ChevronsLeft,
+  ChevronsRight,
+  Pause,
+  Play,
+  SkipBack,
+  SkipForward,
+} from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Trace } from "../core.ts";
@@ -30,30 +39,54 @@ export function TracePane({ bench }: { bench: Bench }): VNode {
   }, [trace, showsAll]);
   const hidden = (trace?.signals.length ?? 0) - signals.length;
   const save = async (trace: Trace, format: "csv" | "vcd") => {
-    const name = (viewer.isOwn.peek() ? undefined : bench.selected.peek()) ?? withoutExtension(bench.program.source.peek().name);
+    const name =
+      (viewer.isOwn.peek() ? undefined : bench.selected.peek()) ?? withoutExtension(bench.program.source.peek().name);
     download(`${name}.${format}`, await viewer.verifier.renderTrace({ trace, format }));
   };
   const isForced = !trace || viewer.isOwn.value;
   return (
     <section class="pane trace" aria-label="Trace">
       <header>
-        <Tabs label="Views of the trace" tabs={[["waveform", "Waveform"], ["table", "Table"]]} chosen={view} onChoose={setView} />
+        <Tabs
+          label="Views of the trace"
+          tabs={[
+            ["waveform", "Waveform"],
+            ["table", "Table"],
+          ]}
+          chosen={view}
+          onChoose={setView}
+        />
         <span class="spacer" />
-        {!isForced && <button type="button" aria-pressed={isSimulating} onClick={() => setSimulating(!isSimulating)}>Branch off</button>}
+        {!isForced && (
+          <button type="button" aria-pressed={isSimulating} onClick={() => setSimulating(!isSimulating)}>
+            Branch off
+          </button>
+        )}
         {trace && <Action onClick={() => save(trace, "csv")}>CSV</Action>}
         {trace && <Action onClick={() => save(trace, "vcd")}>VCD</Action>}
       </header>
       {trace && <Transport viewer={viewer} trace={trace} />}
       <div class="scroller">
         {(isForced || isSimulating) && <Simulator key={bench.program.edition.value} viewer={viewer} />}
-        {trace && (view === "table" ? <TraceTable viewer={viewer} trace={trace} signals={signals} /> : <Waveform viewer={viewer} trace={trace} signals={signals} />)}
-        {trace?.abridged && <p class="empty">This run is too busy to list in full. The cursor still shows every scan.</p>}
+        {trace &&
+          (view === "table" ? (
+            <TraceTable viewer={viewer} trace={trace} signals={signals} />
+          ) : (
+            <Waveform viewer={viewer} trace={trace} signals={signals} />
+          ))}
+        {trace?.abridged && (
+          <p class="empty">This run is too busy to list in full. The cursor still shows every scan.</p>
+        )}
         {hidden > 0 && !showsAll && (
           <div class="strip">
-            <button type="button" class="link" onClick={() => setShowsAll(true)}>Show {Math.min(hidden, MOST_SIGNALS - FIRST_SIGNALS)} more signals</button>
+            <button type="button" class="link" onClick={() => setShowsAll(true)}>
+              Show {Math.min(hidden, MOST_SIGNALS - FIRST_SIGNALS)} more signals
+            </button>
           </div>
         )}
-        {!trace && viewer.outline.value?.period_ms !== undefined && <p class="empty">Set the inputs and step, to see the program run.</p>}
+        {!trace && viewer.outline.value?.period_ms !== undefined && (
+          <p class="empty">Set the inputs and step, to see the program run.</p>
+        )}
       </div>
     </section>
   );
@@ -72,18 +105,25 @@ function Transport({ viewer, trace }: { viewer: Viewer; trace: Trace }): VNode {
     if (!isPlaying && scan >= trace.scans) viewer.seek(1);
     setPlaying(!isPlaying);
   };
-  const trouble = moment?.scan === scan && (moment.ending ?? (moment.violated.length > 0 && `Violates ${moment.violated.join(", ")}`));
+  const trouble =
+    moment?.scan === scan &&
+    (moment.ending ?? (moment.violated.length > 0 && `Violates ${moment.violated.join(", ")}`));
   return (
     <div class="strip transport">
       <IconButton icon={SkipBack} label="First scan" onClick={() => viewer.seek(1)} />
-      <IconButton icon={ChevronsLeft} label="Previous change" onClick={() => viewer.seek(changeBeside(trace, scan, -1))} />
+      <IconButton
+        icon={ChevronsLeft}
+        label="Previous change"
+        onClick={() => viewer.seek(changeBeside(trace, scan, -1))}
+      />
       <IconButton icon={ChevronLeft} label="Previous scan" onClick={() => viewer.seek(scan - 1)} />
       <IconButton icon={isPlaying ? Pause : Play} label={isPlaying ? "Pause" : "Play"} onClick={play} />
       <IconButton icon={ChevronRight} label="Next scan" onClick={() => viewer.seek(scan + 1)} />
       <IconButton icon={ChevronsRight} label="Next change" onClick={() => viewer.seek(changeBeside(trace, scan, 1))} />
       <IconButton icon={SkipForward} label="Last scan" onClick={() => viewer.seek(trace.scans)} />
       <output class="position">
-        Scan {scan.toLocaleString("en")} of {trace.scans.toLocaleString("en")}, at {formatTime(Math.max(0, scan - 1) * trace.period_ms)}
+        Scan {scan.toLocaleString("en")} of {trace.scans.toLocaleString("en")}, at{" "}
+        {formatTime(Math.max(0, scan - 1) * trace.period_ms)}
       </output>
       {trouble && <span class="badge clipped">{trouble}</span>}
     </div>

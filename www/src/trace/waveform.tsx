@@ -6,7 +6,17 @@ import type { Signal, Trace, Value } from "../core.ts";
 import type { Viewer } from "../model/viewer.ts";
 import { formatTime } from "../time.ts";
 import { useViewport } from "../ui/hooks.ts";
-import { type Column, changeBeside, columnsOf, lastAtMost, STEP_WIDTH, scanAt, shown, valuesOf, xOf } from "./timeline.ts";
+import {
+  type Column,
+  changeBeside,
+  columnsOf,
+  lastAtMost,
+  STEP_WIDTH,
+  scanAt,
+  shown,
+  valuesOf,
+  xOf,
+} from "./timeline.ts";
 
 const ROW = 24;
 const AXIS = 34;
@@ -14,7 +24,12 @@ const AXIS = 34;
 export function Waveform({ viewer, trace, signals }: { viewer: Viewer; trace: Trace; signals: Signal[] }): VNode {
   const columns = useMemo(() => columnsOf(trace), [trace]);
   const rows = useMemo(
-    () => signals.map((signal) => ({ signal, values: valuesOf(trace.steps, signal, "values"), old: valuesOf(trace.steps, signal, "old") })),
+    () =>
+      signals.map((signal) => ({
+        signal,
+        values: valuesOf(trace.steps, signal, "values"),
+        old: valuesOf(trace.steps, signal, "old"),
+      })),
     [trace, signals],
   );
   const [scroller, viewport] = useViewport<HTMLDivElement>();
@@ -31,11 +46,19 @@ export function Waveform({ viewer, trace, signals }: { viewer: Viewer; trace: Tr
   const scrub = (event: PointerEvent) => {
     const canvas = event.currentTarget as SVGElement;
     if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
-    if (canvas.hasPointerCapture(event.pointerId)) viewer.seek(scanAt(columns, event.clientX - canvas.getBoundingClientRect().left));
+    if (canvas.hasPointerCapture(event.pointerId))
+      viewer.seek(scanAt(columns, event.clientX - canvas.getBoundingClientRect().left));
   };
   const step = (event: KeyboardEvent) => {
     const [before, after] = [changeBeside(trace, scan, -1), changeBeside(trace, scan, 1)];
-    const keys = { ArrowLeft: event.shiftKey ? before : scan - 1, ArrowRight: event.shiftKey ? after : scan + 1, PageUp: before, PageDown: after, Home: 1, End: trace.scans };
+    const keys = {
+      ArrowLeft: event.shiftKey ? before : scan - 1,
+      ArrowRight: event.shiftKey ? after : scan + 1,
+      PageUp: before,
+      PageDown: after,
+      Home: 1,
+      End: trace.scans,
+    };
     if (!Object.hasOwn(keys, event.key)) return;
     event.preventDefault();
     viewer.seek(keys[event.key as keyof typeof keys]);
@@ -45,16 +68,39 @@ export function Waveform({ viewer, trace, signals }: { viewer: Viewer; trace: Tr
     <div class="waveform">
       <div class="names" style={{ paddingTop: `${AXIS}px` }}>
         {rows.map(({ signal: { name, role, type }, old }) => (
-          <div key={name} title={`${name}: ${type}, ${role}${old.at(-1) === undefined ? "" : ". The dashed line is the old version."}`}>
+          <div
+            key={name}
+            title={`${name}: ${type}, ${role}${old.at(-1) === undefined ? "" : ". The dashed line is the old version."}`}
+          >
             <span class="clipped">{name}</span>
             {role === "input" && <small>in</small>}
             {old.at(-1) !== undefined && <small class="old">old: dashed</small>}
-            <b>{Object.hasOwn(now, name) && now[name]?.replace(/^(TRUE|FALSE)$/, (word) => (word === "TRUE" ? "1" : "0")).replace("T#", "")}</b>
+            <b>
+              {Object.hasOwn(now, name) &&
+                now[name]?.replace(/^(TRUE|FALSE)$/, (word) => (word === "TRUE" ? "1" : "0")).replace("T#", "")}
+            </b>
           </div>
         ))}
       </div>
-      <div class="waves" ref={scroller} role="slider" tabIndex={0} aria-label="Scan" aria-valuemin={1} aria-valuemax={trace.scans} aria-valuenow={scan} onKeyDown={step}>
-        <svg class="diagram" aria-hidden="true" width={width} height={height} onPointerDown={scrub} onPointerMove={scrub}>
+      <div
+        class="waves"
+        ref={scroller}
+        role="slider"
+        tabIndex={0}
+        aria-label="Scan"
+        aria-valuemin={1}
+        aria-valuemax={trace.scans}
+        aria-valuenow={scan}
+        onKeyDown={step}
+      >
+        <svg
+          class="diagram"
+          aria-hidden="true"
+          width={width}
+          height={height}
+          onPointerDown={scrub}
+          onPointerMove={scrub}
+        >
           {seen.map((column) => (
             <Axis key={column.scan} column={column} height={height} period={trace.period_ms} />
           ))}
@@ -71,15 +117,33 @@ export function Waveform({ viewer, trace, signals }: { viewer: Viewer; trace: Tr
   );
 }
 
-function Axis({ column: { x, width, scan, scans }, height, period }: { column: Column; height: number; period: number }): VNode {
+function Axis({
+  column: { x, width, scan, scans },
+  height,
+  period,
+}: {
+  column: Column;
+  height: number;
+  period: number;
+}): VNode {
   const isFolded = scans > 1;
   const time = formatTime((isFolded ? scans : scan - 1) * period);
   return (
     <g>
       {isFolded && <rect class="fold" x={x} width={width} height={height} />}
       <path class="grid" d={`M${x} 0V${height}`} />
-      <text class="middle" x={x + width / 2} y={13}>{isFolded ? `≈ ${scans.toLocaleString("en")}` : scan.toLocaleString("en")}</text>
-      <text class="middle pin" x={x + width / 2} y={26} textLength={time.length * 6 > width - 6 ? width - 6 : undefined} lengthAdjust="spacingAndGlyphs">{time}</text>
+      <text class="middle" x={x + width / 2} y={13}>
+        {isFolded ? `≈ ${scans.toLocaleString("en")}` : scan.toLocaleString("en")}
+      </text>
+      <text
+        class="middle pin"
+        x={x + width / 2}
+        y={26}
+        textLength={time.length * 6 > width - 6 ? width - 6 : undefined}
+        lengthAdjust="spacingAndGlyphs"
+      >
+        {time}
+      </text>
     </g>
   );
 }
@@ -95,8 +159,12 @@ function Wave({ signal, values, columns, isOld }: WaveProps): VNode {
   const known = columns.filter(({ step }) => values[step] !== undefined);
   if (signal.type === "BOOL") {
     const level = ({ step }: Column) => (values[step] ? 5 : 19) + (isOld ? 2 : 0);
-    const line = known.map((column, index) => `${index === 0 ? "M" : "L"}${column.x} ${level(column)}h${column.width}`).join("");
-    const high = known.filter(({ step }) => values[step] && !isOld).map(({ x, width }) => `M${x} 5h${width}v14h-${width}z`);
+    const line = known
+      .map((column, index) => `${index === 0 ? "M" : "L"}${column.x} ${level(column)}h${column.width}`)
+      .join("");
+    const high = known
+      .filter(({ step }) => values[step] && !isOld)
+      .map(({ x, width }) => `M${x} 5h${width}v14h-${width}z`);
     return (
       <>
         <path class="high" d={high.join("")} />
@@ -105,14 +173,28 @@ function Wave({ signal, values, columns, isOld }: WaveProps): VNode {
     );
   }
   // A number that is not an input may move during a wait.
-  const text = ({ step, isWait }: Column) => (isWait && signal.role !== "input" && values[step] !== values[step + 1] ? "…" : shown(signal, values[step]));
+  const text = ({ step, isWait }: Column) =>
+    isWait && signal.role !== "input" && values[step] !== values[step + 1] ? "…" : shown(signal, values[step]);
   const changes = known.filter((column, index) => index === 0 || text(column) !== text(known[index - 1] as Column));
   return (
     <>
-      {!isOld && <path class="bus" d={known.map(({ x, width }) => `M${x} 4h${width}M${x} 20h${width}`).join("") + changes.map(({ x }) => `M${x} 4v16`).join("")} />}
+      {!isOld && (
+        <path
+          class="bus"
+          d={
+            known.map(({ x, width }) => `M${x} 4h${width}M${x} 20h${width}`).join("") +
+            changes.map(({ x }) => `M${x} 4v16`).join("")
+          }
+        />
+      )}
       {changes.map((column) => (
-        <text key={column.scan} class={isOld ? "value end" : "pin"} x={column.x + (isOld ? column.width - 2 : 4)} y={isOld ? 24 : 15.5}
-          textLength={text(column).length * 6 > STEP_WIDTH - 6 ? STEP_WIDTH - 6 : undefined} lengthAdjust="spacingAndGlyphs"
+        <text
+          key={column.scan}
+          class={isOld ? "value end" : "pin"}
+          x={column.x + (isOld ? column.width - 2 : 4)}
+          y={isOld ? 24 : 15.5}
+          textLength={text(column).length * 6 > STEP_WIDTH - 6 ? STEP_WIDTH - 6 : undefined}
+          lengthAdjust="spacingAndGlyphs"
         >
           {isOld ? `was ${text(column)}` : text(column)}
         </text>

@@ -39,7 +39,15 @@ export function Tabs<Key extends string>({ label, tabs, chosen, onChoose }: Tabs
   return (
     <div role="tablist" aria-label={label} class="tabs">
       {tabs.map(([key, title], index) => (
-        <button key={key} type="button" role="tab" aria-selected={key === chosen} tabIndex={key === chosen ? 0 : -1} onClick={() => onChoose(key)} onKeyDown={(event) => move(event, index)}>
+        <button
+          key={key}
+          type="button"
+          role="tab"
+          aria-selected={key === chosen}
+          tabIndex={key === chosen ? 0 : -1}
+          onClick={() => onChoose(key)}
+          onKeyDown={(event) => move(event, index)}
+        >
           {title}
         </button>
       ))}
@@ -55,7 +63,10 @@ export function Menu({ label, children }: { label: string; children: ComponentCh
       const details = menu.current;
       if (!details?.open) return;
       const [target, isInside] = [event.composedPath()[0] as Element, event.composedPath().includes(details)];
-      const ends = event instanceof KeyboardEvent ? event.key === "Escape" : !isInside || (event.type === "click" && target.closest("button"));
+      const ends =
+        event instanceof KeyboardEvent
+          ? event.key === "Escape"
+          : !isInside || (event.type === "click" && target.closest("button"));
       if (!ends) return;
       details.open = false;
       if (isInside) details.querySelector("summary")?.focus();

@@ -36,7 +36,12 @@ export function useViewport<E extends HTMLElement>(): [RefObject<E | null>, View
     const scroller = element.current;
     if (!scroller) return;
     const measure = () =>
-      setViewport({ left: scroller.scrollLeft, top: scroller.scrollTop, width: scroller.clientWidth, height: scroller.clientHeight });
+      setViewport({
+        left: scroller.scrollLeft,
+        top: scroller.scrollTop,
+        width: scroller.clientWidth,
+        height: scroller.clientHeight,
+      });
     const observer = new ResizeObserver(measure);
     observer.observe(scroller);
     scroller.addEventListener("scroll", measure, { passive: true });

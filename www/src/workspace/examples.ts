@@ -18,8 +18,14 @@ export interface Example extends Description {
 }
 
 const base = "../../../examples";
-const descriptions = import.meta.glob<Description>("../../../examples/*/example.json", { eager: true, import: "default" });
-const files = import.meta.glob<string>("../../../examples/*/{program.*,props.yaml}", { query: "?raw", import: "default" });
+const descriptions = import.meta.glob<Description>("../../../examples/*/example.json", {
+  eager: true,
+  import: "default",
+});
+const files = import.meta.glob<string>("../../../examples/*/{program.*,props.yaml}", {
+  query: "?raw",
+  import: "default",
+});
 
 export const EXAMPLES: Example[] = Object.entries(descriptions)
   .map(([path, description]) => ({ ...description, name: path.split("/").at(-2) ?? path }))

@@ -37,7 +37,10 @@ export async function fromFragment(fragment: string): Promise<Workspace> {
     },
   });
   try {
-    const base64 = fragment.slice(version.length + 1).replaceAll("-", "+").replaceAll("_", "/");
+    const base64 = fragment
+      .slice(version.length + 1)
+      .replaceAll("-", "+")
+      .replaceAll("_", "/");
     const packed = new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]);
     const unpacked = packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
     return v.parse(WorkspaceSchema, await new Response(unpacked).json());

@@ -36,7 +36,10 @@ export async function save(slot: string, workspace: Workspace): Promise<void> {
     return all;
   };
   await Promise.all([set(slot, { format_version: FORMAT_VERSION, workspace }, store), update(INDEX, putFirst, store)]);
-  await delMany(dropped.map((old) => old.slot), store);
+  await delMany(
+    dropped.map((old) => old.slot),
+    store,
+  );
 }
 
 export async function load(slot: string): Promise<Workspace | undefined> {

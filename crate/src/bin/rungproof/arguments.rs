@@ -146,7 +146,9 @@ pub struct Output {
 fn seconds(text: &str) -> Result<f64, String> {
     let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
     let seconds = units.iter().find_map(|(unit, size)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * size));
-    seconds.filter(|it| *it > 0.0 && it.is_finite()).ok_or_else(|| "give a number of seconds above zero, such as 20".to_owned())
+    seconds
+        .filter(|it| *it > 0.0 && it.is_finite())
+        .ok_or_else(|| "give a number of seconds above zero, such as 20".to_owned())
 }
 
 impl Program {
@@ -166,7 +168,8 @@ impl Search {
 
 impl Choice {
     pub fn apply(&self, options: &mut Options) {
-        (options.properties, options.watchdog, options.scan_budget) = (self.property.clone(), self.watchdog, self.scan_budget);
+        (options.properties, options.watchdog, options.scan_budget) =
+            (self.property.clone(), self.watchdog, self.scan_budget);
     }
 }
 

@@ -19,7 +19,8 @@ type Ending = Result<u8, String>;
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let job = std::thread::Builder::new().stack_size(rungproof::STACK_BYTES).spawn(|| run(command));
-    let ending = job.map_err(|error| error.to_string()).and_then(|job| job.join().map_err(|_| "The job crashed.".to_owned())?);
+    let ending =
+        job.map_err(|error| error.to_string()).and_then(|job| job.join().map_err(|_| "The job crashed.".to_owned())?);
     ExitCode::from(ending.unwrap_or_else(|message| {
         _ = writeln!(std::io::stderr(), "error: {message}");
         REFUSED
@@ -48,7 +49,11 @@ fn run(command: Command) -> Ending {
         Command::Simulate { program, inputs, watch } => {
             let (request, inputs) = (request(&program)?, files::read(&inputs)?);
             let watch: Vec<String> = watch.iter().flat_map(|list| arguments::names(list)).collect();
-            deliver(rungproof::simulate(&request, &inputs, &watch), &sources(&request, Some((FileId::Inputs, &inputs))), |csv| print(&csv))
+            deliver(
+                rungproof::simulate(&request, &inputs, &watch),
+                &sources(&request, Some((FileId::Inputs, &inputs))),
+                |csv| print(&csv),
+            )
         }
         Command::Export { program, choice, aiger } => {
             let mut request = request(&program)?;
@@ -78,7 +83,9 @@ fn judge(job: Job, output: &Output, read: impl FnOnce() -> Result<(Request, Opti
     let (mut request, old) = match read() {
         Ok(read) => read,
         Err(message) if output.format == Format::Text => return Err(message),
-        Err(message) => return print(&rungproof::render(&Report::unreadable(job, &message), output.format, &[])).and(Err(message)),
+        Err(message) => {
+            return print(&rungproof::render(&Report::unreadable(job, &message), output.format, &[])).and(Err(message));
+        }
     };
     request.options.certificates = output.out.is_some();
     let mut spinner = progress::Spinner::new();
@@ -90,7 +97,8 @@ fn judge(job: Job, output: &Output, read: impl FnOnce() -> Result<(Request, Opti
     };
     drop(spinner);
     let written = output.out.as_ref().map_or(Ok(()), |directory| files::write_evidence(directory, &mut report));
-    let text = rungproof::render(&report, output.format, &sources(&request, old.as_ref().map(|old| (FileId::Old, old))));
+    let text =
+        rungproof::render(&report, output.format, &sources(&request, old.as_ref().map(|old| (FileId::Old, old))));
     match output.format {
         Format::Text => write_all(&mut anstream::stdout(), &text)?,
         _ => print(&text)?,

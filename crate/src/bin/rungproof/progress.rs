@@ -25,11 +25,22 @@ impl Spinner {
             Progress::Stage { stage: Stage::Reviewing } => bar.set_message("Reviewing"),
             Progress::Started { report } => self.properties = report.properties.len(),
             Progress::Searching { id, scans } => {
-                bar.set_message(format!("{} of {} decided; {} is clear for {scans} scans", self.decided, self.properties, id.escape_debug()));
+                bar.set_message(format!(
+                    "{} of {} decided; {} is clear for {scans} scans",
+                    self.decided,
+                    self.properties,
+                    id.escape_debug()
+                ));
             }
             Progress::Decided { property } => {
                 self.decided += 1;
-                bar.set_message(format!("{} of {} decided; {}: {}", self.decided, self.properties, property.id.escape_debug(), property.summary));
+                bar.set_message(format!(
+                    "{} of {} decided; {}: {}",
+                    self.decided,
+                    self.properties,
+                    property.id.escape_debug(),
+                    property.summary
+                ));
             }
             _ => bar.set_message("Verifying"),
         }

@@ -17,9 +17,11 @@ impl Encoder<'_> {
             ExprKind::Constant(bits) => Word::constant(ty, *bits),
             ExprKind::Probe(_, inner) => self.expression(inner),
             ExprKind::Read(place) if place.indices.is_empty() => self.store.get(place.base).clone(),
-            ExprKind::Read(place) => self.choices(place).into_iter().fold(Word::constant(ty, 0), |rest, (variable, is_chosen)| {
-                Word::select(&mut self.circuit.aig, is_chosen, self.store.get(variable), &rest)
-            }),
+            ExprKind::Read(place) => {
+                self.choices(place).into_iter().fold(Word::constant(ty, 0), |rest, (variable, is_chosen)| {
+                    Word::select(&mut self.circuit.aig, is_chosen, self.store.get(variable), &rest)
+                })
+            }
             ExprKind::Unary(op, operand) => {
                 let operand = self.expression(operand);
                 self.unary(*op, ty, operand)
@@ -33,7 +35,8 @@ impl Encoder<'_> {
                 Word::Bit(self.compare(*op, ty, &left, &right))
             }
             ExprKind::Select(condition, if_true, if_false) => {
-                let [condition, if_true, if_false] = [condition, if_true, if_false].map(|operand| self.expression(operand));
+                let [condition, if_true, if_false] =
+                    [condition, if_true, if_false].map(|operand| self.expression(operand));
                 Word::select(&mut self.circuit.aig, condition.bit(), &if_true, &if_false)
             }
             ExprKind::Convert(conversion, operand) => {
@@ -47,12 +50,16 @@ impl Encoder<'_> {
     pub(super) fn choices(&mut self, place: &Place) -> Vec<(VarId, Lit)> {
         let mut choices = vec![(place.base, Lit::TRUE)];
         for index in &place.indices {
-            let (value, low, aig) = (self.expression(&index.value).number(), i128::from(index.low), &mut self.circuit.aig);
+            let (value, low, aig) =
+                (self.expression(&index.value).number(), i128::from(index.low), &mut self.circuit.aig);
             let end = low + i128::from(index.count);
             let possible = value.range.low.max(low)..(value.range.high + 1).min(end);
-            let positions: Vec<_> = possible.map(|at| ((at - low) as u32 * index.stride, value.equals(aig, at))).collect();
+            let positions: Vec<_> =
+                possible.map(|at| ((at - low) as u32 * index.stride, value.equals(aig, at))).collect();
             let pairs = choices.iter().flat_map(|outer| positions.iter().map(move |inner| (outer, inner)));
-            choices = pairs.map(|(&(base, outer), &(offset, inner))| (VarId(base.0 + offset), aig.and(outer, inner))).collect();
+            choices = pairs
+                .map(|(&(base, outer), &(offset, inner))| (VarId(base.0 + offset), aig.and(outer, inner)))
+                .collect();
             let limits = [!value.at_least(aig, low), value.at_least(aig, end)];
             let is_outside = aig.any(limits);
             self.fault(Event::OutOfBounds, is_outside);
@@ -114,7 +121,10 @@ impl Encoder<'_> {
         let (left, right, divides) = (left.number(), right.number(), matches!(op, BinaryOp::Divide | BinaryOp::Modulo));
         let (exact, by_zero) = if ty.is_real() {
             let [left, right] = [left, right].map(|number| number.raw(aig, ty));
-            (Number::new(float::apply(aig, op, ty, &left, &right), Range::full(ty)), divides.then(|| float::is_zero_real(aig, &right)))
+            (
+                Number::new(float::apply(aig, op, ty, &left, &right), Range::full(ty)),
+                divides.then(|| float::is_zero_real(aig, &right)),
+            )
         } else {
             (left.apply(aig, op, &right, ty), divides.then(|| right.is_zero(aig)))
         };
@@ -125,7 +135,8 @@ impl Encoder<'_> {
 
     pub(super) fn compare(&mut self, op: CompareOp, ty: Type, left: &Word, right: &Word) -> Lit {
         let aig = &mut self.circuit.aig;
-        let (left, right) = if matches!(op, CompareOp::Greater | CompareOp::GreaterOrEqual) { (right, left) } else { (left, right) };
+        let (left, right) =
+            if matches!(op, CompareOp::Greater | CompareOp::GreaterOrEqual) { (right, left) } else { (left, right) };
         let (left, right) = (left.number(), right.number());
         if ty.is_real() {
             let [left, right] = [left, right].map(|number| number.raw(aig, ty));
@@ -159,7 +170,8 @@ impl Encoder<'_> {
             Type::Real | Type::Lreal => real(to, float::resize(aig, from, to, &bits)),
             _ => {
                 let limits = if to.width() == 64 && !to.is_signed() { to } else { Type::Lint };
-                let (clamped, overflows) = float::to_number(aig, from, &bits, conversion == Conversion::Truncate, limits);
+                let (clamped, overflows) =
+                    float::to_number(aig, from, &bits, conversion == Conversion::Truncate, limits);
                 self.overflow(overflows);
                 self.checked(&clamped, to)
             }

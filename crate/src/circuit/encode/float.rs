@@ -51,7 +51,8 @@ fn padded(digits: &[Lit], zeros: usize) -> Vec<Lit> {
 impl Float {
     fn unpack(aig: &mut Aig, ty: Type, bits: &[Lit]) -> Self {
         let (fraction, field) = bits[..bits.len() - 1].split_at(fraction_width(ty));
-        let (is_normal, is_special, is_whole) = (!is_zero(aig, field), aig.all(field.iter().copied()), is_zero(aig, fraction));
+        let (is_normal, is_special, is_whole) =
+            (!is_zero(aig, field), aig.all(field.iter().copied()), is_zero(aig, fraction));
         let mut exponent = extend(field, false, EXPONENT_WIDTH);
         exponent[0] = aig.or(exponent[0], !is_normal);
         Self {
@@ -90,7 +91,8 @@ impl Float {
         let (kept, lost) = shift_right(aig, kept, &deficit);
         let breaks_tie = aig.any(rest.iter().copied().chain([lost, kept[1]]));
         let (rounds_up, has_field) = (aig.and(kept[0], breaks_tie), aig.and(is_normal, is_nonzero));
-        let truncated = [&kept[1..=fraction_width], &mask(aig, has_field, &field[..width - 1 - fraction_width])].concat();
+        let truncated =
+            [&kept[1..=fraction_width], &mask(aig, has_field, &field[..width - 1 - fraction_width])].concat();
         let rounded = increment(aig, &truncated, rounds_up);
 
         let overflows = aig.and(overflows, is_nonzero);
@@ -115,7 +117,8 @@ pub fn apply(aig: &mut Aig, op: BinaryOp, ty: Type, left: &[Lit], right: &[Lit])
         BinaryOp::Add => add(aig, ty, left, right),
         BinaryOp::Subtract => add(aig, ty, left, &with_sign(right, !right[right.len() - 1])),
         BinaryOp::Min | BinaryOp::Max => {
-            let takes_right = if op == BinaryOp::Min { order(aig, ty, right, left).0 } else { order(aig, ty, left, right).0 };
+            let takes_right =
+                if op == BinaryOp::Min { order(aig, ty, right, left).0 } else { order(aig, ty, left, right).0 };
             select(aig, takes_right, right, left)
         }
         BinaryOp::Multiply => multiply(aig, ty, left, right),
@@ -142,7 +145,8 @@ fn add(aig: &mut Aig, ty: Type, left: &[Lit], right: &[Lit]) -> Vec<Lit> {
     let (cancels, clashes) = (is_zero(aig, &digits), aig.all([large.is_infinite, small.is_infinite, subtracts]));
     let is_plus_zero = aig.and(cancels, subtracts);
     let (sign, is_nan) = (aig.and(large.sign, !is_plus_zero), aig.or(large.is_nan, clashes));
-    Float { sign, digits, exponent: plus(aig, &large.exponent, -3), is_infinite: large.is_infinite, is_nan }.pack(aig, ty)
+    Float { sign, digits, exponent: plus(aig, &large.exponent, -3), is_infinite: large.is_infinite, is_nan }
+        .pack(aig, ty)
 }
 
 fn multiply(aig: &mut Aig, ty: Type, left: &[Lit], right: &[Lit]) -> Vec<Lit> {
@@ -150,8 +154,10 @@ fn multiply(aig: &mut Aig, ty: Type, left: &[Lit], right: &[Lit]) -> Vec<Lit> {
     let zeros = [left, right].map(|bits| is_zero_real(aig, bits));
     let clashes = [aig.and(a.is_infinite, zeros[1]), aig.and(b.is_infinite, zeros[0])];
     let [x, y] = [&a, &b].map(|factor| extend(&factor.digits, false, 2 * factor.digits.len()));
-    let (sign, digits, exponent) = (aig.xor(a.sign, b.sign), product(aig, &x, &y), sum(aig, &a.exponent, &b.exponent, Lit::FALSE));
-    let (is_infinite, is_nan) = (aig.or(a.is_infinite, b.is_infinite), aig.any([a.is_nan, b.is_nan, clashes[0], clashes[1]]));
+    let (sign, digits, exponent) =
+        (aig.xor(a.sign, b.sign), product(aig, &x, &y), sum(aig, &a.exponent, &b.exponent, Lit::FALSE));
+    let (is_infinite, is_nan) =
+        (aig.or(a.is_infinite, b.is_infinite), aig.any([a.is_nan, b.is_nan, clashes[0], clashes[1]]));
     Float { sign, digits, exponent, is_infinite, is_nan }.pack(aig, ty)
 }
 
@@ -164,7 +170,8 @@ fn quotient(aig: &mut Aig, ty: Type, left: &[Lit], right: &[Lit]) -> Vec<Lit> {
     let digits = mask(aig, !b.is_infinite, &[&[is_inexact], &whole[..=extra]].concat());
     let (exponent, clashes) = (difference(aig, &a.exponent, &b.exponent), aig.and(a.is_infinite, b.is_infinite));
     let (sign, is_nan) = (aig.xor(a.sign, b.sign), aig.any([a.is_nan, b.is_nan, clashes]));
-    Float { sign, digits, exponent: plus(aig, &exponent, -(extra as i128) - 1), is_infinite: a.is_infinite, is_nan }.pack(aig, ty)
+    Float { sign, digits, exponent: plus(aig, &exponent, -(extra as i128) - 1), is_infinite: a.is_infinite, is_nan }
+        .pack(aig, ty)
 }
 
 pub fn square_root(aig: &mut Aig, ty: Type, bits: &[Lit]) -> Vec<Lit> {

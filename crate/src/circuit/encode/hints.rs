@@ -27,8 +27,12 @@ fn sources(expression: &Expr, offset: i128, found: &mut Vec<(Option<VarId>, i128
             found.extend(place.candidates().into_iter().take(MOST_VALUES).map(|variable| (Some(variable), offset)));
         }
         ExprKind::Probe(_, inner) => sources(inner, offset, found),
-        ExprKind::Convert(_, inner) if !inner.ty.is_real() && !expression.ty.is_real() && inner.ty != Type::Bool => sources(inner, offset, found),
-        ExprKind::Select(_, a, b) | ExprKind::Binary(BinaryOp::Min | BinaryOp::Max, a, b) => [a, b].into_iter().for_each(|it| sources(it, offset, found)),
+        ExprKind::Convert(_, inner) if !inner.ty.is_real() && !expression.ty.is_real() && inner.ty != Type::Bool => {
+            sources(inner, offset, found)
+        }
+        ExprKind::Select(_, a, b) | ExprKind::Binary(BinaryOp::Min | BinaryOp::Max, a, b) => {
+            [a, b].into_iter().for_each(|it| sources(it, offset, found))
+        }
         ExprKind::Binary(op, a, b) if !expression.ty.is_real() => match (op, constant(a), constant(b)) {
             (BinaryOp::Add, _, Some(added)) => sources(a, offset + added, found),
             (BinaryOp::Add, Some(added), _) => sources(b, offset + added, found),
@@ -51,7 +55,8 @@ fn add(values: &mut Values, variable: VarId, value: i128) -> bool {
 }
 
 fn spread(values: &mut Values, edges: &Edges) {
-    let mut pending: Vec<_> = values.iter().flat_map(|(&variable, all)| all.iter().map(move |&value| (variable, value))).collect();
+    let mut pending: Vec<_> =
+        values.iter().flat_map(|(&variable, all)| all.iter().map(move |&value| (variable, value))).collect();
     pending.sort_unstable();
     while let Some((variable, value)) = pending.pop() {
         let reached = edges.get(&variable).into_iter().flatten().map(|&(other, offset)| (other, value + offset));
@@ -91,8 +96,16 @@ impl Hints {
                 });
             }
         });
-        for (id, variable) in body.variable_ids().zip(&body.variables).filter(|(_, it)| it.ty != Type::Bool && it.storage == Storage::State) {
-            variable.initial.filter(|&bits| bits != 0).into_iter().for_each(|bits| _ = add(&mut constants, id, number_of(variable.ty, bits)));
+        for (id, variable) in body
+            .variable_ids()
+            .zip(&body.variables)
+            .filter(|(_, it)| it.ty != Type::Bool && it.storage == Storage::State)
+        {
+            variable
+                .initial
+                .filter(|&bits| bits != 0)
+                .into_iter()
+                .for_each(|bits| _ = add(&mut constants, id, number_of(variable.ty, bits)));
         }
         spread(&mut constants, &copies);
         spread(&mut counters, &copies);
@@ -108,8 +121,13 @@ impl Hints {
                     None => vec![offset],
                 };
                 let bounds: Vec<i128> = sources_of(other).into_iter().flat_map(values).take(MOST_VALUES).collect();
-                for (variable, offset) in sources_of(own).into_iter().filter_map(|(source, offset)| Some((source?, offset))) {
-                    bounds.iter().flat_map(|bound| steps.iter().map(move |step| bound + step - offset)).for_each(|it| _ = add(&mut thresholds, variable, it));
+                for (variable, offset) in
+                    sources_of(own).into_iter().filter_map(|(source, offset)| Some((source?, offset)))
+                {
+                    bounds
+                        .iter()
+                        .flat_map(|bound| steps.iter().map(move |step| bound + step - offset))
+                        .for_each(|it| _ = add(&mut thresholds, variable, it));
                 }
             }
         }
@@ -123,7 +141,12 @@ impl Hints {
 
     /// In the steps that its bits count.
     pub fn thresholds(&self, field: &Field) -> Vec<i128> {
-        let within = self.thresholds.get(&field.variable).into_iter().flatten().filter(|&&it| it > field.range.low && it <= field.range.high);
+        let within = self
+            .thresholds
+            .get(&field.variable)
+            .into_iter()
+            .flatten()
+            .filter(|&&it| it > field.range.low && it <= field.range.high);
         let mut counts: Vec<i128> = within.map(|threshold| -(-threshold).div_euclid(field.range.unit())).collect();
         counts.dedup();
         counts

@@ -13,7 +13,8 @@ const MOST_MEASURES: usize = 2;
 
 impl Encoder<'_> {
     pub(super) fn unroll(&mut self, inner: &Loop) -> Encoded<()> {
-        let watched = self.budgets.iter().filter(|&&budget| !inner.counted && budget <= LARGEST_BUDGET).map(|budget| budget + 1);
+        let watched =
+            self.budgets.iter().filter(|&&budget| !inner.counted && budget <= LARGEST_BUDGET).map(|budget| budget + 1);
         let full_cost = SURE_PASSES[usize::from(!inner.counted)];
         let mut allowance = u64::from(watched.fold(self.unrolling.of(inner.label), u32::max)) * full_cost;
         let (mark, mut last_guard) = (self.store.mark(), self.guard);
@@ -68,7 +69,8 @@ impl Encoder<'_> {
         }
         if self.events.contains_key(&Event::Hang) {
             let mut unused = written.clone();
-            let measures = compared.into_iter().filter(|it| self.body.variable(*it).ty.is_integer() && unused.remove(it));
+            let measures =
+                compared.into_iter().filter(|it| self.body.variable(*it).ty.is_integer() && unused.remove(it));
             let mut may_hang = Lit::TRUE;
             for measure in measures.take(if is_innermost && self.open_loops < 3 { MOST_MEASURES } else { 1 }) {
                 for direction in [CompareOp::Greater, CompareOp::Less] {
@@ -87,7 +89,12 @@ impl Encoder<'_> {
     }
 
     /// Stands for any later pass. `observe` sees the state that it starts from.
-    fn pass_from_anywhere<T>(&mut self, inner: &Loop, written: &BTreeSet<VarId>, observe: impl FnOnce(&Self) -> T) -> Encoded<T> {
+    fn pass_from_anywhere<T>(
+        &mut self,
+        inner: &Loop,
+        written: &BTreeSet<VarId>,
+        observe: impl FnOnce(&Self) -> T,
+    ) -> Encoded<T> {
         for &variable in written {
             let value = self.any_value(self.body.variable(variable).ty, self.ranges.of_variable(variable));
             self.store.set(variable, value);
@@ -101,9 +108,16 @@ impl Encoder<'_> {
 
     /// Whether some pass fails to move `measure` in `direction`. An integer cannot move one way for ever, so a loop
     /// that hangs has such a pass. Nothing else is kept of this pass.
-    fn stalls(&mut self, inner: &Loop, written: &BTreeSet<VarId>, measure: VarId, direction: CompareOp) -> Encoded<Lit> {
+    fn stalls(
+        &mut self,
+        inner: &Loop,
+        written: &BTreeSet<VarId>,
+        measure: VarId,
+        direction: CompareOp,
+    ) -> Encoded<Lit> {
         let (guard, running, mark, cuts) = (self.guard, self.running, self.store.mark(), self.cuts.len());
-        let (events, sources_read, open) = (std::mem::take(&mut self.events), self.sources_read.clone(), std::mem::take(&mut self.store.open));
+        let (events, sources_read, open) =
+            (std::mem::take(&mut self.events), self.sources_read.clone(), std::mem::take(&mut self.store.open));
         // An inner block must know that a path left it for the loop, or for beyond.
         self.store.open = open.iter().map(|&(label, ..)| (label, mark, Vec::new())).collect();
         let before = self.pass_from_anywhere(inner, written, |this| this.store.get(measure).clone())?;
@@ -112,7 +126,8 @@ impl Encoder<'_> {
         let stalls = self.circuit.aig.all([self.guard, self.running, goes_on, !moves]);
         self.store.undo(mark);
         self.cuts.truncate(cuts);
-        (self.guard, self.running, self.events, self.sources_read, self.store.open) = (guard, running, events, sources_read, open);
+        (self.guard, self.running, self.events, self.sources_read, self.store.open) =
+            (guard, running, events, sources_read, open);
         Ok(stalls)
     }
 }

@@ -101,7 +101,13 @@ struct Encoder<'a> {
     work: usize,
 }
 
-pub fn encode(body: &ScanBody, events: &[Event], unrolling: &Unrolling, narrow: bool, should_stop: &dyn Fn() -> bool) -> Encoded<Encoding> {
+pub fn encode(
+    body: &ScanBody,
+    events: &[Event],
+    unrolling: &Unrolling,
+    narrow: bool,
+    should_stop: &dyn Fn() -> bool,
+) -> Encoded<Encoding> {
     let (circuit, store, cuts, sources_read) = Default::default();
     let mut encoder = Encoder {
         ranges: ranges::Ranges::of(body, narrow),
@@ -110,10 +116,19 @@ pub fn encode(body: &ScanBody, events: &[Event], unrolling: &Unrolling, narrow: 
         assumed: Lit::TRUE,
         is_in_program: false,
         events: events.iter().map(|&event| (event, Lit::FALSE)).collect(),
-        budgets: events.iter().filter_map(|event| if let Event::Overrun(budget) = event { Some(*budget) } else { None }).collect(),
+        budgets: events
+            .iter()
+            .filter_map(|event| if let Event::Overrun(budget) = event { Some(*budget) } else { None })
+            .collect(),
         open_loops: 0,
         work: 0,
-        body, unrolling, should_stop, circuit, store, cuts, sources_read,
+        body,
+        unrolling,
+        should_stop,
+        circuit,
+        store,
+        cuts,
+        sources_read,
     };
     let mut encoding = encoder.declare();
     let unticked = encoder.assumptions()?;
@@ -161,12 +176,19 @@ impl Encoder<'_> {
                 (Storage::State, Some(bits)) if !self.ranges.is_written(id) => Word::constant(variable.ty, bits),
                 (Storage::State, _) => {
                     encoding.state.push(self.add_latches(id));
-                    encoding.state.last().map_or(Word::Bit(Lit::FALSE), |field| Word::of(variable.ty, &field.bits, range))
+                    encoding
+                        .state
+                        .last()
+                        .map_or(Word::Bit(Lit::FALSE), |field| Word::of(variable.ty, &field.bits, range))
                 }
                 (Storage::Input, _) => {
                     let bits: Vec<Lit> = (0..variable.ty.width()).map(|_| self.circuit.add_input()).collect();
                     let is_measured = variable.ty.is_real() && variable.role != crate::scan::Role::Internal;
-                    let value = if is_measured { float::made_finite(&mut self.circuit.aig, variable.ty, &bits) } else { bits.clone() };
+                    let value = if is_measured {
+                        float::made_finite(&mut self.circuit.aig, variable.ty, &bits)
+                    } else {
+                        bits.clone()
+                    };
                     encoding.inputs.push(Field { variable: id, bits, range });
                     Word::of(variable.ty, &value, range)
                 }
@@ -179,7 +201,8 @@ impl Encoder<'_> {
     fn add_latches(&mut self, id: VarId) -> Field {
         let (variable, range) = (self.body.variable(id), self.ranges.of_variable(id));
         let initial = variable.initial.map(|bits| range::number_of(variable.ty, bits) / range.unit());
-        let bits = (0..range.width()).map(|place| self.circuit.add_latch(initial.map(|it| it >> place & 1 == 1))).collect();
+        let bits =
+            (0..range.width()).map(|place| self.circuit.add_latch(initial.map(|it| it >> place & 1 == 1))).collect();
         Field { variable: id, bits, range }
     }
 
@@ -187,12 +210,16 @@ impl Encoder<'_> {
     fn assumptions(&mut self) -> Encoded<Vec<Field>> {
         let mut read = FxHashSet::default();
         for statement in &self.body.assumptions {
-            statement.walk(&mut |it| it.expressions().into_iter().for_each(|it| it.reads(&mut |place| read.extend(place.candidates()))));
+            statement.walk(&mut |it| {
+                it.expressions().into_iter().for_each(|it| it.reads(&mut |place| read.extend(place.candidates())))
+            });
         }
         let clocks = self.body.clocks.iter().map(|clock| clock.elapsed).filter(|clock| read.contains(clock));
         let unticked: Vec<Field> = clocks.map(|clock| self.add_latches(clock)).collect();
         let ticked: Vec<Word> = unticked.iter().map(|field| self.store.get(field.variable).clone()).collect();
-        unticked.iter().for_each(|field| self.store.set(field.variable, Word::of(Type::Time, &field.bits, field.range)));
+        unticked
+            .iter()
+            .for_each(|field| self.store.set(field.variable, Word::of(Type::Time, &field.bits, field.range)));
         self.statements(&self.body.assumptions)?;
         unticked.iter().zip(ticked).for_each(|(field, word)| self.store.set(field.variable, word));
         Ok(unticked)

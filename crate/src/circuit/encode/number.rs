@@ -56,7 +56,9 @@ impl Word {
         match (condition.as_constant(), if_true, if_false) {
             (Some(false), ..) => if_false.clone(),
             (None, Self::Bit(a), Self::Bit(b)) => Self::Bit(aig.select(condition, *a, *b)),
-            (None, Self::Number(a), Self::Number(b)) if a != b => Number::select(aig, condition, a, b, a.range.join(b.range)).into(),
+            (None, Self::Number(a), Self::Number(b)) if a != b => {
+                Number::select(aig, condition, a, b, a.range.join(b.range)).into()
+            }
             _ => if_true.clone(),
         }
     }
@@ -66,8 +68,10 @@ impl Number {
     /// Bits that are all constant make the range exact.
     pub fn new(bits: Vec<Lit>, mut range: Range) -> Self {
         let mut bits = words::extend(&bits, range.low < 0, range.width());
-        let top = bits.last().filter(|_| range.low < 0).map_or(Some(0), |sign| sign.as_constant().map(|it| -i128::from(it)));
-        let count = bits.iter().rev().fold(top, |high, bit| high?.checked_mul(2)?.checked_add(bit.as_constant()?.into()));
+        let top =
+            bits.last().filter(|_| range.low < 0).map_or(Some(0), |sign| sign.as_constant().map(|it| -i128::from(it)));
+        let count =
+            bits.iter().rev().fold(top, |high, bit| high?.checked_mul(2)?.checked_add(bit.as_constant()?.into()));
         if let Some(value) = count.and_then(|count| count.checked_mul(range.unit())).filter(|&it| it < i128::MAX) {
             range = Range { low: value, high: value, ..range };
             bits.truncate(range.width());
@@ -141,7 +145,9 @@ impl Number {
         match (self.range.constant(), other.range.constant()) {
             (_, Some(bound)) => !self.at_least(aig, bound),
             (Some(bound), _) => other.at_least(aig, bound + 1),
-            _ if self.range.high < other.range.low || self.range.low >= other.range.high => Lit::constant(self.range.low < other.range.high),
+            _ if self.range.high < other.range.low || self.range.low >= other.range.high => {
+                Lit::constant(self.range.low < other.range.high)
+            }
             _ => {
                 let range = self.range.join(other.range);
                 let [left, right] = [self, other].map(|number| number.bits_in(aig, range));
@@ -174,10 +180,15 @@ impl Number {
         let bits = match op {
             BinaryOp::Add | BinaryOp::Subtract => {
                 let [left, right] = [self, other].map(|number| number.bits_in(aig, range));
-                if op == BinaryOp::Add { words::sum(aig, &left, &right, Lit::FALSE) } else { words::difference(aig, &left, &right) }
+                if op == BinaryOp::Add {
+                    words::sum(aig, &left, &right, Lit::FALSE)
+                } else {
+                    words::difference(aig, &left, &right)
+                }
             }
             BinaryOp::Multiply => {
-                let [left, right] = [self, other].map(|number| words::extend(&number.bits, number.is_signed(), range.width()));
+                let [left, right] =
+                    [self, other].map(|number| words::extend(&number.bits, number.is_signed(), range.width()));
                 words::product(aig, &left, &right)
             }
             BinaryOp::Min | BinaryOp::Max => {
@@ -192,8 +203,12 @@ impl Number {
                 });
                 let (quotient, remainder) = words::divide(aig, &dividend, &divisor);
                 let signs_differ = aig.xor(self.is_negative(), other.is_negative());
-                let (size, is_negative) = if op == BinaryOp::Divide { (quotient, signs_differ) } else { (remainder, self.is_negative()) };
-                let (signed, is_defined) = (words::negate_if(aig, is_negative, &words::extend(&size, false, range.width())), !other.is_zero(aig));
+                let (size, is_negative) =
+                    if op == BinaryOp::Divide { (quotient, signs_differ) } else { (remainder, self.is_negative()) };
+                let (signed, is_defined) = (
+                    words::negate_if(aig, is_negative, &words::extend(&size, false, range.width())),
+                    !other.is_zero(aig),
+                );
                 words::mask(aig, is_defined, &signed)
             }
         };
@@ -203,7 +218,9 @@ impl Number {
     fn on_bits(&self, aig: &mut Aig, op: BinaryOp, other: &Self, ty: Type) -> Self {
         let (left, right) = (self.raw(aig, ty), other.raw(aig, ty));
         let count = other.counted(aig, 1, 64);
-        let each = |aig: &mut Aig, gate: fn(&mut Aig, Lit, Lit) -> Lit| left.iter().zip(&right).map(|(&a, &b)| gate(aig, a, b)).collect();
+        let each = |aig: &mut Aig, gate: fn(&mut Aig, Lit, Lit) -> Lit| {
+            left.iter().zip(&right).map(|(&a, &b)| gate(aig, a, b)).collect()
+        };
         let bits = match op {
             BinaryOp::And => each(aig, Aig::and),
             BinaryOp::Or => each(aig, Aig::or),

@@ -42,7 +42,13 @@ impl Store {
     }
 
     pub fn path_since(&self, mark: Mark, is_taken: Lit) -> Path {
-        Path { is_taken, changes: self.journal[mark.0..].iter().map(|&(variable, _)| (variable, self.get(variable).clone())).collect() }
+        Path {
+            is_taken,
+            changes: self.journal[mark.0..]
+                .iter()
+                .map(|&(variable, _)| (variable, self.get(variable).clone()))
+                .collect(),
+        }
     }
 
     pub fn undo(&mut self, mark: Mark) {
@@ -60,12 +66,16 @@ impl Store {
     pub fn merge(&mut self, aig: &mut Aig, paths: Vec<Path>) {
         let (count, mut choices) = (paths.len(), BTreeMap::<VarId, Vec<(Lit, Word)>>::new());
         for Path { is_taken, changes } in paths {
-            changes.into_iter().for_each(|(variable, value)| choices.entry(variable).or_default().push((is_taken, value)));
+            changes
+                .into_iter()
+                .for_each(|(variable, value)| choices.entry(variable).or_default().push((is_taken, value)));
         }
         for (variable, mut choices) in choices {
             let is_always_written = choices.len() == count;
-            let otherwise = choices.pop_if(|_| is_always_written).map_or_else(|| self.get(variable).clone(), |(_, value)| value);
-            let merged = choices.iter().rfold(otherwise, |rest, (is_taken, value)| Word::select(aig, *is_taken, value, &rest));
+            let otherwise =
+                choices.pop_if(|_| is_always_written).map_or_else(|| self.get(variable).clone(), |(_, value)| value);
+            let merged =
+                choices.iter().rfold(otherwise, |rest, (is_taken, value)| Word::select(aig, *is_taken, value, &rest));
             self.set(variable, merged);
         }
     }

@@ -74,18 +74,24 @@ impl Range {
     /// Of the exact result, with zero for a division by zero. None for an operation on bits.
     pub fn after(self, op: BinaryOp, other: Self) -> Option<Self> {
         let step = gcd(self.step, other.step);
-        let signed = |size: i128, is_signed: bool, step| Self { low: if is_signed { -size } else { 0 }, high: size, step };
+        let signed =
+            |size: i128, is_signed: bool, step| Self { low: if is_signed { -size } else { 0 }, high: size, step };
         Some(match op {
             BinaryOp::Add => Self { low: self.low + other.low, high: self.high + other.high, step },
             BinaryOp::Subtract => return self.after(BinaryOp::Add, other.negated()),
             BinaryOp::Multiply => {
-                let mut corners = [[self.low, other.low], [self.low, other.high], [self.high, other.low], [self.high, other.high]]
-                    .map(|[a, b]| a.saturating_mul(b));
+                let mut corners =
+                    [[self.low, other.low], [self.low, other.high], [self.high, other.low], [self.high, other.high]]
+                        .map(|[a, b]| a.saturating_mul(b));
                 corners.sort_unstable();
                 Self { low: corners[0], high: corners[3], step: self.step * other.step }
             }
-            BinaryOp::Divide => signed(self.magnitude().high / other.magnitude().low.max(1), self.low < 0 || other.low < 0, 1),
-            BinaryOp::Modulo => signed(self.magnitude().high.min(other.magnitude().high - step).max(0), self.low < 0, step),
+            BinaryOp::Divide => {
+                signed(self.magnitude().high / other.magnitude().low.max(1), self.low < 0 || other.low < 0, 1)
+            }
+            BinaryOp::Modulo => {
+                signed(self.magnitude().high.min(other.magnitude().high - step).max(0), self.low < 0, step)
+            }
             BinaryOp::Min => Self { low: self.low.min(other.low), high: self.high.min(other.high), step },
             BinaryOp::Max => Self { low: self.low.max(other.low), high: self.high.max(other.high), step },
             _ => return None,

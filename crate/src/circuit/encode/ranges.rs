@@ -64,7 +64,9 @@ impl Ranges {
         body.walk(&mut |statement| {
             let Some(place) = statement.target() else { return };
             match (&statement.kind, table(place)) {
-                (StatementKind::Assign(_, value), _) if place.indices.is_empty() && value.ty == Type::Bool => self.written[place.base.index()] = true,
+                (StatementKind::Assign(_, value), _) if place.indices.is_empty() && value.ty == Type::Bool => {
+                    self.written[place.base.index()] = true
+                }
                 (StatementKind::Assign(_, value), Some(targets)) => assignments.push((targets, value)),
                 _ => {
                     for target in wholes.insert(place.shape()).then(|| place.candidates()).into_iter().flatten() {
@@ -76,7 +78,9 @@ impl Ranges {
         });
         let (mut readers, mut changes_left) = (FxHashMap::<VarId, Vec<usize>>::default(), FxHashMap::default());
         for (index, (targets, value)) in assignments.iter().enumerate() {
-            value.reads(&mut |place| table(place).into_iter().flatten().for_each(|it| readers.entry(it).or_default().push(index)));
+            value.reads(&mut |place| {
+                table(place).into_iter().flatten().for_each(|it| readers.entry(it).or_default().push(index))
+            });
             for &target in targets {
                 self.written[target.index()] = true;
                 *changes_left.entry(target).or_insert(SPARE_CHANGES) += 1;
@@ -93,7 +97,10 @@ impl Ranges {
                 let Some(left) = changes_left.get_mut(target).filter(|_| new != old) else { continue };
                 *left = left.saturating_sub(1);
                 if *left == 0 {
-                    new = Range::between(if new.low < old.low { full.low } else { new.low }, if new.high > old.high { full.high } else { new.high });
+                    new = Range::between(
+                        if new.low < old.low { full.low } else { new.low },
+                        if new.high > old.high { full.high } else { new.high },
+                    );
                 }
                 self.ranges[target.index()] = new;
                 let affected = readers.get(target).into_iter().flatten();
@@ -109,7 +116,9 @@ impl Ranges {
             ExprKind::Constant(bits) => Some(Range::exactly(ty, *bits)),
             ExprKind::Read(place) => {
                 let out_of_bounds = (!place.indices.is_empty()).then(|| Range::exactly(ty, 0));
-                table(place).and_then(|all| all.into_iter().map(|it| self.of_variable(it)).chain(out_of_bounds).reduce(Range::join))
+                table(place).and_then(|all| {
+                    all.into_iter().map(|it| self.of_variable(it)).chain(out_of_bounds).reduce(Range::join)
+                })
             }
             ExprKind::Probe(_, inner) => Some(self.of_expression(inner)),
             ExprKind::Convert(_, inner) if !inner.ty.is_real() => Some(self.of_expression(inner)),
@@ -131,7 +140,9 @@ impl Ranges {
                 return self.limit_clocks(right, Some(left));
             }
             ExprKind::Read(place) if expression.ty == Type::Time => {
-                for variable in place.candidates().into_iter().filter(|it| self.clock_limits.contains_key(it)).collect::<Vec<_>>() {
+                for variable in
+                    place.candidates().into_iter().filter(|it| self.clock_limits.contains_key(it)).collect::<Vec<_>>()
+                {
                     let limit = beside.map_or(i64::MAX.into(), |other| self.of_expression(other).high);
                     self.clock_limits.entry(variable).and_modify(|known| *known = limit.max(*known));
                 }

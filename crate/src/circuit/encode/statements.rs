@@ -23,7 +23,8 @@ impl Encoder<'_> {
                 StatementKind::Block(inner) => self.scoped(inner.label, |this| this.statements(&inner.body))?,
                 StatementKind::Leave(label) => self.leave(*label, Lit::TRUE),
                 StatementKind::Havoc { target, source } => {
-                    let (ty, was_read) = (self.body.variable(*source).ty, self.sources_read.get(source).copied().unwrap_or(Lit::FALSE));
+                    let (ty, was_read) =
+                        (self.body.variable(*source).ty, self.sources_read.get(source).copied().unwrap_or(Lit::FALSE));
                     let mut value = self.store.get(*source).clone();
                     if was_read != Lit::FALSE {
                         let fresh = self.any_value(ty, Range::full(ty));

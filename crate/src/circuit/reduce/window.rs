@@ -24,7 +24,10 @@ pub fn window(circuit: &Circuit, root: Lit, size: usize) -> Projection {
             Node::Latch(index) => {
                 queue.push_back(circuit.latches[index as usize].next);
                 // Half a number is of no use.
-                register_of[lit.node()].iter().flat_map(|register| &register.bits).for_each(|&bit| queue.push_front(bit));
+                register_of[lit.node()]
+                    .iter()
+                    .flat_map(|register| &register.bits)
+                    .for_each(|&bit| queue.push_front(bit));
             }
             _ => {}
         }

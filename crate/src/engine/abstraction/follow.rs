@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::precision::Evidence;
 use super::pump::pump;
 use crate::engine::leap::Stride;
-use crate::engine::registers::{read};
+use crate::engine::registers::read;
 use crate::engine::{Bmc, Checker, Inputs, Progress, Run, Simulator, Walk};
 use crate::sat::{Budget, MILLISECOND, Work};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -46,7 +46,14 @@ pub struct Follower {
 }
 
 /// Whether a stage's inputs, from this state, reach the goal or a later stage.
-fn advances(model: &Model, plan: &Plan, stage: usize, state: &[bool], trial: &mut Simulator, budget: &mut Budget) -> bool {
+fn advances(
+    model: &Model,
+    plan: &Plan,
+    stage: usize,
+    state: &[bool],
+    trial: &mut Simulator,
+    budget: &mut Budget,
+) -> bool {
     let next = trial.step(state, &plan.stages[stage].inputs, budget);
     trial.holds(plan.goal.real) || plan.stage_of(&model.real, &next) > Some(stage)
 }
@@ -100,7 +107,8 @@ impl Follower {
         if let Some(cycle) = self.way_to_wait(&plan, index, &awaited, budget) {
             (self.cycle, self.blind_strides) = (cycle, 0);
             let trial = &mut self.trial;
-            let mut arrived = |state: &[bool], budget: &mut Budget| advances(&model, &plan, index, state, trial, budget);
+            let mut arrived =
+                |state: &[bool], budget: &mut Budget| advances(&model, &plan, index, state, trial, budget);
             let stride = self.walk.stride(&self.cycle, &mut arrived, budget);
             return Some(self.note(stride) == Stride::Bad);
         }
@@ -113,7 +121,13 @@ impl Follower {
     }
 
     /// A cycle of inputs that keeps to the stage and moves an awaited register the right way.
-    fn way_to_wait(&mut self, plan: &Plan, index: usize, awaited: &[(usize, bool)], budget: &mut Budget) -> Option<Vec<Inputs>> {
+    fn way_to_wait(
+        &mut self,
+        plan: &Plan,
+        index: usize,
+        awaited: &[(usize, bool)],
+        budget: &mut Budget,
+    ) -> Option<Vec<Inputs>> {
         let (circuit, state, stage) = (&self.model.real, &self.walk.state, &plan.stages[index]);
         let handy = [self.cycle.clone(), vec![stage.inputs.clone()]].into_iter().find(|cycle| {
             let after = cycle.iter().fold(state.clone(), |state, inputs| self.trial.step(&state, inputs, budget));

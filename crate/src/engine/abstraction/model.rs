@@ -2,9 +2,9 @@
 
 use super::Precision;
 use crate::circuit::reduce::{Fate, Origins, project};
+use crate::circuit::words::less;
 use crate::circuit::{Circuit, Lit, RegisterKind};
-use crate::circuit::words::{less};
-use crate::engine::registers::{read};
+use crate::engine::registers::read;
 use crate::engine::{Atom, Certificate, Predicate, Problem, Run};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;

@@ -73,9 +73,10 @@ impl Stage {
     /// likely obstacles, so the others are listed only if there is none.
     pub fn awaited(&self, circuit: &Circuit, state: &[bool]) -> Vec<(usize, bool)> {
         let gaps = self.wants.iter().map(|&(register, wanted)| (register, read(circuit, register, state), wanted));
-        let (blocked, others): (Vec<_>, Vec<_>) = gaps.filter(|gap| gap.1 != gap.2).partition(|&(index, now, wanted)| {
-            circuit.registers[index].thresholds.iter().any(|&threshold| (now >= threshold) != (wanted >= threshold))
-        });
+        let (blocked, others): (Vec<_>, Vec<_>) =
+            gaps.filter(|gap| gap.1 != gap.2).partition(|&(index, now, wanted)| {
+                circuit.registers[index].thresholds.iter().any(|&threshold| (now >= threshold) != (wanted >= threshold))
+            });
         let chosen = if blocked.is_empty() { others } else { blocked };
         chosen.into_iter().map(|(register, now, wanted)| (register, wanted > now)).collect()
     }

@@ -1,7 +1,7 @@
 //! Finds a short cycle of inputs that moves a register and loses no ground, such as the pulse that a counter counts.
 
+use crate::circuit::words::less;
 use crate::circuit::{Circuit, Lit};
-use crate::circuit::words::{less};
 use crate::engine::{Inputs, Unroller};
 use crate::sat::{Backend, Budget, MILLISECOND};
 use std::rc::Rc;

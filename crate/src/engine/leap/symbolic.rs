@@ -3,8 +3,8 @@
 //! It finds runs that need inputs to change in the middle of a wait, such as a second timer started half way through
 //! the first.
 
-use crate::circuit::{Circuit, Lit, Node};
 use crate::circuit::words::{at_least, constant, equal, extend, sum};
+use crate::circuit::{Circuit, Lit, Node};
 use crate::engine::registers::{counting, latches_of, step};
 use crate::engine::{Bmc, Checker, Problem, Progress, Run, Simulator};
 use crate::sat::{Backend, Budget};
@@ -40,17 +40,24 @@ impl LeapingBmc {
             let gated: Vec<Lit> = length.iter().map(|&bit| aig.and(moves, bit)).collect();
             let mut total = extend(&register.bits, register.signed, wide);
             for shift in (0..64).filter(|shift| step(register) >> shift & 1 == 1) {
-                total = sum(aig, &total, &extend(&[&vec![Lit::FALSE; shift], &gated[..]].concat(), false, wide), Lit::FALSE);
+                total = sum(
+                    aig,
+                    &total,
+                    &extend(&[&vec![Lit::FALSE; shift], &gated[..]].concat(), false, wide),
+                    Lit::FALSE,
+                );
             }
             conditions.push(equal(aig, &total, &extend(&total[..width], register.signed, wide)));
             for &threshold in &register.thresholds {
-                let [near, far] = [&register.bits, &total[..width]].map(|bits| at_least(aig, bits, register.signed, threshold));
+                let [near, far] =
+                    [&register.bits, &total[..width]].map(|bits| at_least(aig, bits, register.signed, threshold));
                 conditions.push(!aig.xor(near, far));
             }
             for (&bit, &moved) in register.bits.iter().zip(&total) {
                 source.latch_index(bit).into_iter().for_each(|index| far[index] = moved.negated_if(bit.is_negated()));
             }
-            let increment: Vec<Lit> = constant(step(register), width).into_iter().map(|bit| aig.and(moves, bit)).collect();
+            let increment: Vec<Lit> =
+                constant(step(register), width).into_iter().map(|bit| aig.and(moves, bit)).collect();
             increments.push((register, increment));
         }
 

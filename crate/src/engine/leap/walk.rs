@@ -52,10 +52,6 @@ impl Walk {
         Self { may_leap, ..self }
     }
 
-    pub fn scans(&self) -> u64 {
-        self.scans
-    }
-
     /// The signals of the last scan that was stepped.
     pub fn last_scan(&self) -> &Simulator {
         &self.simulator
@@ -107,7 +103,8 @@ impl Walk {
         let movement = |register| (register, read(&circuit, register, &self.state) - read(&circuit, register, before));
         let moves: Vec<(usize, i128)> = counting(&circuit).map(movement).filter(|&(_, delta)| delta != 0).collect();
         let room = if cycle.len() == 1 { MOST_SCANS } else { (MOST_HOLDS / cycle.len()) as u64 };
-        let limit = moves.iter().map(|&(register, delta)| self.clear_cycles(register, delta)).fold(most.min(room), u64::min);
+        let limit =
+            moves.iter().map(|&(register, delta)| self.clear_cycles(register, delta)).fold(most.min(room), u64::min);
 
         let here = self.state.clone();
         let after = |cycles: u64| {
@@ -145,7 +142,8 @@ impl Walk {
         let range = 1i128 << register.bits.len();
         let least = if register.signed { -range / 2 } else { 0 };
         // A threshold that the last cycle crossed shows only in this one.
-        let (below, above) = register.thresholds.split_at(register.thresholds.partition_point(|&at| at <= value - delta));
+        let (below, above) =
+            register.thresholds.split_at(register.thresholds.partition_point(|&at| at <= value - delta));
         let distance = if delta > 0 {
             above.first().map_or(least + range, |&at| at.min(least + range)) - 1 - value
         } else {

@@ -119,7 +119,9 @@ impl Frames {
             let needed = |at: usize| self.solver.needed(entered[at]);
             let apart = |at: usize| starts_false(circuit, cube[at]);
             let spare = (0..cube.len()).filter(|&at| apart(at)).max_by_key(|&at| needed(at));
-            Entry::Impossible((0..cube.len()).filter(|&at| needed(at) || Some(at) == spare).map(|at| cube[at]).collect())
+            Entry::Impossible(
+                (0..cube.len()).filter(|&at| needed(at) || Some(at) == spare).map(|at| cube[at]).collect(),
+            )
         });
         self.solver.add_clause(&[!outside]);
         entry

@@ -3,6 +3,7 @@
 use super::frames::{Cube, Entry, Frames, starts_false};
 use crate::circuit::{Circuit, Lit};
 use crate::sat::Budget;
+use crate::sorting::Arrange;
 
 /// After this many latches in a row have proved necessary, the rest are taken to be.
 const MOST_FAILURES: usize = 20;
@@ -20,7 +21,7 @@ impl Generalisation {
     /// `activity` says, for each node, how many clauses have needed it. The least needed are dropped first.
     pub fn new(cube: Cube, level: usize, activity: &[u32]) -> Self {
         let mut untried = cube.clone();
-        untried.sort_by_key(|lit| std::cmp::Reverse((activity[lit.node()], *lit)));
+        untried.arrange_by_key(|lit| std::cmp::Reverse((activity[lit.node()], *lit)));
         Self { cube, level, untried, failures: 0 }
     }
 

@@ -50,7 +50,8 @@ impl Controls {
         let active = || step.is.clone();
         let (starts, ends) = (active().and(!step.was.clone()), (!active()).and(step.was.clone()));
         let qualifier = association.qualifier.as_ref().map_or_else(|| "N".into(), Name::key);
-        let has_lasted = |clock: &Expr, duration: &Expr| clock.clone().binary(BinaryOp::GreaterOrEqual, duration.clone());
+        let has_lasted =
+            |clock: &Expr, duration: &Expr| clock.clone().binary(BinaryOp::GreaterOrEqual, duration.clone());
         match (qualifier.as_str(), &association.duration) {
             ("N", _) => control.direct.push((active(), ends)),
             ("P" | "P1", _) => control.direct.push((starts.clone(), !starts)),
@@ -66,7 +67,8 @@ impl Controls {
             ("SD" | "SL", Some(duration)) => {
                 let (clock, waiting) = (context.memory("clock", "TIME", span), context.memory("waiting", "BOOL", span));
                 context.output.clocks.push((clock.clone(), waiting.clone()));
-                let expires = context.wire("expires", waiting.clone().and(has_lasted(&clock, duration)), span, &mut self.timers);
+                let expires =
+                    context.wire("expires", waiting.clone().and(has_lasted(&clock, duration)), span, &mut self.timers);
                 let restarts = vec![Stmt::assign(waiting.clone(), starts.clone(), span), restart(clock, span)];
                 self.timers.push(Stmt::when(starts.clone().or(expires.clone()), restarts, span));
                 self.undo.push(set(&waiting, false));
@@ -78,14 +80,17 @@ impl Controls {
                     control.sets.push(starts);
                 }
             }
-            ("L" | "D" | "DS" | "SD" | "SL", None) => context.report(CHART.at(span, format!("The qualifier {qualifier} needs a duration."))),
+            ("L" | "D" | "DS" | "SD" | "SL", None) => {
+                context.report(CHART.at(span, format!("The qualifier {qualifier} needs a duration.")))
+            }
             _ => context.report(CHART.at(span, format!("`{qualifier}` is not an action qualifier."))),
         }
     }
 
     /// Adds the Boolean actions, `late` and then the other actions to `body`. Gives what a reset of the chart must do.
     pub fn statements(mut self, late: Vec<Stmt>, body: &mut Vec<Stmt>, context: &mut Context) -> Vec<Stmt> {
-        let declared: IndexMap<String, ()> = context.unit.actions.iter().map(|action| (action.name.key(), ())).collect();
+        let declared: IndexMap<String, ()> =
+            context.unit.actions.iter().map(|action| (action.name.key(), ())).collect();
         if context.dialect == Dialect::Text {
             self.actions.sort_by_cached_key(|key, _| declared.get_index_of(key));
         }
@@ -98,17 +103,27 @@ impl Controls {
             let latch = |target: &Expr| {
                 let cancels = waits.iter().map(|waiting| set(waiting, false));
                 let resets = is_reset.clone().map(|it| (it, [set(target, false)].into_iter().chain(cancels).collect()));
-                let branches = resets.into_iter().chain(is_set.clone().map(|it| (it, vec![set(target, true)]))).collect();
+                let branches =
+                    resets.into_iter().chain(is_set.clone().map(|it| (it, vec![set(target, true)]))).collect();
                 Stmt::new(StmtKind::If { branches, otherwise: Vec::new() }, span)
             };
             machinery.extend(stored.iter().map(latch));
             self.undo.extend(stored.iter().map(|stored| set(stored, false)));
-            let is_on = any(direct.iter().map(|(on, _)| on.clone()).chain(stored.clone())).unwrap_or(Expr::boolean(false, span));
-            let is_on = is_reset.iter().filter(|_| context.runtime == Runtime::Iec).fold(is_on, |on, reset| on.and(!reset.clone()));
-            let is_variable = !declared.contains_key(&key) && context.signatures.type_name(&action).as_deref() == Some("BOOL");
-            let elementary = context.signatures.type_name(&action).filter(|name| crate::scan::Type::named(name).is_some());
+            let is_on = any(direct.iter().map(|(on, _)| on.clone()).chain(stored.clone()))
+                .unwrap_or(Expr::boolean(false, span));
+            let is_on = is_reset
+                .iter()
+                .filter(|_| context.runtime == Runtime::Iec)
+                .fold(is_on, |on, reset| on.and(!reset.clone()));
+            let is_variable =
+                !declared.contains_key(&key) && context.signatures.type_name(&action).as_deref() == Some("BOOL");
+            let elementary =
+                context.signatures.type_name(&action).filter(|name| crate::scan::Type::named(name).is_some());
             if let Some(name) = elementary.filter(|_| !is_variable && !declared.contains_key(&key)) {
-                context.report(CHART.at(span, format!("This variable is {name}. A step's action must be a BOOL variable or an action.")));
+                context.report(CHART.at(
+                    span,
+                    format!("This variable is {name}. A step's action must be a BOOL variable or an action."),
+                ));
             } else if !is_variable {
                 calls.push(Stmt::when(is_on, vec![run(&action)], span));
             } else if context.dialect == Dialect::Codesys {
@@ -118,10 +133,14 @@ impl Controls {
                 let mut changes: Vec<_> = direct.into_iter().flat_map(|(on, off)| [(off, false), (on, true)]).collect();
                 if context.runtime == Runtime::Iec {
                     let offs = any(changes.into_iter().map(|(cause, _)| cause));
-                    writes.extend(offs.map(|cause| Stmt::when(cause, vec![Stmt::assign(action.clone(), is_on, span)], span)));
+                    writes.extend(
+                        offs.map(|cause| Stmt::when(cause, vec![Stmt::assign(action.clone(), is_on, span)], span)),
+                    );
                     changes = Vec::new();
                 }
-                writes.extend(changes.into_iter().map(|(cause, state)| Stmt::when(cause, vec![set(&action, state)], span)));
+                writes.extend(
+                    changes.into_iter().map(|(cause, state)| Stmt::when(cause, vec![set(&action, state)], span)),
+                );
                 writes.extend((is_set.is_some() || is_reset.is_some()).then(|| latch(&action)));
             }
         }

@@ -64,7 +64,9 @@ impl Flow<'_, '_> {
         }
 
         self.before_effect();
-        if let Some(earlier) = instance.as_ref().and_then(Expr::path).and_then(|it| self.callers.insert(it.to_uppercase(), index)) {
+        if let Some(earlier) =
+            instance.as_ref().and_then(Expr::path).and_then(|it| self.callers.insert(it.to_uppercase(), index))
+        {
             (0..self.elements[earlier].outputs.len()).for_each(|pin| self.settle(earlier, pin));
         }
         let (mut outputs, result) = self.outputs(index, instance.as_ref(), signature, &mut call);
@@ -75,7 +77,11 @@ impl Flow<'_, '_> {
         let body = match (&block.code, result) {
             (Some(code), _) => code.clone(),
             (None, Some(name)) => {
-                let like = self.stored_in.get(&index).copied().or(element.outputs.iter().find_map(|it| it.assigns.as_deref().filter(|_| !it.is("ENO"))));
+                let like = self
+                    .stored_in
+                    .get(&index)
+                    .copied()
+                    .or(element.outputs.iter().find_map(|it| it.assigns.as_deref().filter(|_| !it.is("ENO"))));
                 let value = Expr::new(ExprKind::Call(Box::new(call)), span);
                 vec![Stmt::new(StmtKind::Let { name: Name::new(name, span), value, like: like.cloned() }, span)]
             }
@@ -84,8 +90,10 @@ impl Flow<'_, '_> {
         match &enabled {
             Some(enabled) => {
                 let zeros: Vec<Stmt> = outputs.wires.iter().map(|wire| zero(wire, span)).collect();
-                let otherwise = Vec::from_iter((!zeros.is_empty()).then(|| Stmt::part(Part::Machinery, "", zeros, span)));
-                self.statements.push(Stmt::new(StmtKind::If { branches: vec![(enabled.clone(), body)], otherwise }, span));
+                let otherwise =
+                    Vec::from_iter((!zeros.is_empty()).then(|| Stmt::part(Part::Machinery, "", zeros, span)));
+                self.statements
+                    .push(Stmt::new(StmtKind::If { branches: vec![(enabled.clone(), body)], otherwise }, span));
             }
             None => self.statements.extend(body),
         }
@@ -130,7 +138,8 @@ impl Flow<'_, '_> {
         {
             self.context.declare(&name.text, &type_name.text, name.span);
             if self.context.dialect != Dialect::RungElements {
-                let message = format!("`{}` is not declared, so it is taken to be a new {}.", name.text, type_name.text);
+                let message =
+                    format!("`{}` is not declared, so it is taken to be a new {}.", name.text, type_name.text);
                 self.report(index, UNDECLARED_INSTANCE.at(name.span, message));
             }
         }
@@ -148,7 +157,13 @@ impl Flow<'_, '_> {
         Some(instance.clone())
     }
 
-    fn arguments(&mut self, index: usize, ports: &[usize], signature: Option<&Signature>, is_guarded: bool) -> Vec<Argument> {
+    fn arguments(
+        &mut self,
+        index: usize,
+        ports: &[usize],
+        signature: Option<&Signature>,
+        is_guarded: bool,
+    ) -> Vec<Argument> {
         let element = &self.elements[index];
         // CODESYS numbers an operator's pins in its own way, or leaves them unnamed.
         let is_operator = signature.is_some_and(|it| it.is_standard && it.kind == UnitKind::Function);
@@ -161,11 +176,15 @@ impl Flow<'_, '_> {
             let pin = name.map(|name| Name::new(name, element.span));
             let Some(mut value) = self.input(index, at) else {
                 if pin.is_none() && ports.iter().any(|&other| !element.inputs[other].wires.is_empty()) {
-                    self.report(index, WIRING.at(element.span, format!("Input {} of this block has no wire.", position + 1)));
+                    self.report(
+                        index,
+                        WIRING.at(element.span, format!("Input {} of this block has no wire.", position + 1)),
+                    );
                 }
                 continue;
             };
-            let is_in_out = port.in_out || signature.is_some_and(|it| name.is_some_and(|name| lists(&it.in_outs, &Port::named(name))));
+            let is_in_out = port.in_out
+                || signature.is_some_and(|it| name.is_some_and(|name| lists(&it.in_outs, &Port::named(name))));
             if let Some(variable) = self.variable_behind(port).filter(|_| is_in_out) {
                 let result = pin.clone().filter(|_| signature.is_none());
                 arguments.extend(result.map(|pin| Argument::Out { pin, target: variable.clone(), negated: false }));
@@ -174,7 +193,8 @@ impl Flow<'_, '_> {
             }
             value = self.modified(value, port, element);
             // What feeds a block is evaluated even if the block is not enabled.
-            let is_harmless = |(part, _): (&Expr, usize)| part.path().is_some() || matches!(part.kind, ExprKind::Probe { .. });
+            let is_harmless =
+                |(part, _): (&Expr, usize)| part.path().is_some() || matches!(part.kind, ExprKind::Probe { .. });
             if is_guarded && !is_constant(&value) && !value.parts().all(is_harmless) {
                 value = self.context.wire("wire", value, element.span, &mut self.statements);
             }
@@ -199,7 +219,11 @@ impl Flow<'_, '_> {
 
     fn output_wire(&mut self, pin: &str, span: Span, call: &mut Call, outputs: &mut Outputs) -> Expr {
         let name = self.context.fresh_name(pin);
-        call.arguments.push(Argument::Out { pin: Name::new(pin, span), target: Expr::name(&name, span), negated: false });
+        call.arguments.push(Argument::Out {
+            pin: Name::new(pin, span),
+            target: Expr::name(&name, span),
+            negated: false,
+        });
         outputs.wires.push(name.clone());
         Expr::name(name, span)
     }
@@ -223,7 +247,9 @@ impl Flow<'_, '_> {
             let name = by_position.unwrap_or(&port.name);
             position += 1;
             let value = match instance {
-                _ if port.in_out => element.inputs.iter().find(|it| it.is(name)).and_then(|it| self.variable_behind(it)),
+                _ if port.in_out => {
+                    element.inputs.iter().find(|it| it.is(name)).and_then(|it| self.variable_behind(it))
+                }
                 _ if signature.is_none() && !self.is_wanted(index, pin) => None,
                 Some(instance) => Some(instance.clone().member(name)),
                 None if position == 1 && !is_declared => {
@@ -242,11 +268,17 @@ impl Flow<'_, '_> {
     fn publish(&mut self, index: usize, outputs: Outputs, enabled: Option<Expr>) {
         let element = &self.elements[index];
         let ran = outputs.succeeded.or(enabled);
-        for (pin, port) in element.outputs.iter().enumerate().filter(|&(pin, _)| self.is_wanted(index, pin)).collect::<Vec<_>>() {
+        for (pin, port) in
+            element.outputs.iter().enumerate().filter(|&(pin, _)| self.is_wanted(index, pin)).collect::<Vec<_>>()
+        {
             let value = outputs.values.get(pin).cloned().flatten();
-            let value = value.or_else(|| port.is("ENO").then(|| ran.clone().unwrap_or(Expr::boolean(true, element.span))));
+            let value =
+                value.or_else(|| port.is("ENO").then(|| ran.clone().unwrap_or(Expr::boolean(true, element.span))));
             let Some(value) = value else {
-                self.report(index, WIRING.at(element.span, format!("The pin `{}` has no variable to pass on.", port.name)));
+                self.report(
+                    index,
+                    WIRING.at(element.span, format!("The pin `{}` has no variable to pass on.", port.name)),
+                );
                 continue;
             };
             let value = probe(element, pin, self.modified(value, port, element));
@@ -276,7 +308,8 @@ impl Flow<'_, '_> {
             return "BOOL".into();
         }
         let mut types = vec![self.context.signatures.signature(&block.type_name.text).and_then(|it| it.result)];
-        let operands = element.inputs.iter().rev().filter(|port| !["EN", "G", "K", "N"].iter().any(|name| port.is(name)));
+        let operands =
+            element.inputs.iter().rev().filter(|port| !["EN", "G", "K", "N"].iter().any(|name| port.is(name)));
         for source in operands.flat_map(|port| &port.wires).map(|wire| &self.elements[wire.from]) {
             types.push(match &source.kind {
                 Kind::Variable(variable) => self.context.signatures.type_name(variable),
@@ -287,7 +320,8 @@ impl Flow<'_, '_> {
         types.push(self.stored_in.get(&index).and_then(|target| self.context.signatures.type_name(target)));
         let is_gate = ["AND", "OR", "XOR", "NOT"].iter().any(|gate| block.type_name.is(gate));
         types.into_iter().flatten().next().or(is_gate.then(|| "BOOL".into())).unwrap_or_else(|| {
-            let refusal = UNSUPPORTED.at(element.span, "The type of the wire that feeds back from this block is unknown.");
+            let refusal =
+                UNSUPPORTED.at(element.span, "The type of the wire that feeds back from this block is unknown.");
             self.report(index, refusal.hint("Pass it through a variable."));
             "BOOL".into()
         })

@@ -55,7 +55,8 @@ pub fn statements(chart: &Chart, controls: &[Name], late: Vec<Stmt>, span: Span,
     }
     body.push(Stmt::part(Part::Machinery, "Fire the transitions", exits.into_iter().chain(entries).collect(), span));
 
-    let has_entry = |step: &&crate::syntax::project::Step| step.initial && step.hooks.iter().any(|it| it.0 == Hook::Entry);
+    let has_entry =
+        |step: &&crate::syntax::project::Step| step.initial && step.hooks.iter().any(|it| it.0 == Hook::Entry);
     let started = chart.steps.iter().find(has_entry).map(|_| context.memory("started", "BOOL", span));
     for wanted in [Hook::Exit, Hook::Entry, Hook::Active] {
         for step in &chart.steps {
@@ -65,8 +66,11 @@ pub fn statements(chart: &Chart, controls: &[Name], late: Vec<Stmt>, span: Span,
                     Hook::Entry => entered.get(&step.name.key()).cloned().unwrap_or_default(),
                     Hook::Active => vec![field(&step.name, "X")],
                 };
-                causes.extend(started.clone().filter(|_| step.initial && wanted == Hook::Entry).map(|started| !started));
-                body.extend(Expr::chain(BinaryOp::Or, causes).map(|cause| Stmt::when(cause, vec![run(action)], action.span)));
+                causes
+                    .extend(started.clone().filter(|_| step.initial && wanted == Hook::Entry).map(|started| !started));
+                body.extend(
+                    Expr::chain(BinaryOp::Or, causes).map(|cause| Stmt::when(cause, vec![run(action)], action.span)),
+                );
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use super::flow::Flow;
 use super::{Context, chart};
+use crate::sorting::Arrange;
 use crate::source::Span;
 use crate::source::codes::graphical::{CHART, UNWIRED};
 use crate::syntax::ast::{Name, Stmt};
@@ -30,7 +31,8 @@ pub fn statements(drawing: &Drawing, span: Span, context: &mut Context) -> Vec<S
                 let (from, to) = (steps_beside(elements, &above, index), steps_beside(elements, &below, index));
                 match condition.clone().or_else(|| flow.read_condition(index, 1)) {
                     Some(condition) if !from.is_empty() && !to.is_empty() => {
-                        let (preparation, condition) = (std::mem::take(&mut flow.statements), condition.negated_if(*negated));
+                        let (preparation, condition) =
+                            (std::mem::take(&mut flow.statements), condition.negated_if(*negated));
                         let transition = Transition { from, to, preparation, condition, span: element.span };
                         transitions.push((priority.unwrap_or(u32::MAX), element.position.x, transition));
                         continue;
@@ -51,12 +53,14 @@ pub fn statements(drawing: &Drawing, span: Span, context: &mut Context) -> Vec<S
     }
     let mut late = flow.late.take().unwrap_or_default();
     late.extend(flow.networks());
-    transitions.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    transitions.arrange_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let transitions: Vec<_> = transitions.into_iter().map(|(.., transition)| transition).collect();
 
     let with_actions = |(index, element): (usize, &Element)| {
         let Kind::Step(step) = &element.kind else { return None };
-        let blocks = below[index].iter().filter_map(|&it| if let Kind::Actions(list) = &elements[it].kind { Some(list) } else { None });
+        let blocks = below[index]
+            .iter()
+            .filter_map(|&it| if let Kind::Actions(list) = &elements[it].kind { Some(list) } else { None });
         let name = Name::new(&step.name.text, element.span);
         Some(Step { name, actions: blocks.flatten().cloned().collect(), ..(**step).clone() })
     };
@@ -94,6 +98,6 @@ fn in_sequence(mut steps: Vec<Step>, transitions: &[Transition]) -> Vec<Step> {
         let rank = ranks.len();
         ranks.entry(step).or_insert(rank);
     }
-    steps.sort_by_cached_key(|step| ranks.get(&step.name.key()).copied().unwrap_or(usize::MAX));
+    steps.arrange_by_key(|step| ranks.get(&step.name.key()).copied().unwrap_or(usize::MAX));
     steps
 }

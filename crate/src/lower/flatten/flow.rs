@@ -72,7 +72,19 @@ impl<'a, 'c> Flow<'a, 'c> {
             done: vec![false; count],
             numbers: vec![0; count],
             depth: 0,
-            elements, drawing, context, statements, late, held, ran, stored_in, callers, read_pins, readers, pending, feedback,
+            elements,
+            drawing,
+            context,
+            statements,
+            late,
+            held,
+            ran,
+            stored_in,
+            callers,
+            read_pins,
+            readers,
+            pending,
+            feedback,
         }
     }
 
@@ -96,12 +108,17 @@ impl<'a, 'c> Flow<'a, 'c> {
             let mut piece = std::mem::take(&mut self.statements);
             match body.last_mut() {
                 _ if piece.is_empty() => {}
-                Some(Stmt { kind: StmtKind::Network { number: last, body }, .. }) if *last == number => body.append(&mut piece),
+                Some(Stmt { kind: StmtKind::Network { number: last, body }, .. }) if *last == number => {
+                    body.append(&mut piece)
+                }
                 _ => body.push(Stmt::new(StmtKind::Network { number, body: piece }, element.span)),
             }
         }
         if self.visits_left == 0 {
-            self.report(0, LIMIT.at(self.elements[0].span, "These wires are tangled past the limit of what is followed."));
+            self.report(
+                0,
+                LIMIT.at(self.elements[0].span, "These wires are tangled past the limit of what is followed."),
+            );
         }
         body
     }
@@ -159,11 +176,16 @@ impl<'a, 'c> Flow<'a, 'c> {
                 continue;
             }
             self.visits_left -= 1;
-            let is_skipped = self.done[index] || is_open.contains_key(&index) || index != root && match element.kind {
-                Kind::Block(_) => stops_at_blocks,
-                Kind::Variable(_) if element.is_store() => self.rereads || stops_at_blocks || self.feeds_back(index, &is_open),
-                _ => element.is_of_chart(),
-            };
+            let is_skipped = self.done[index]
+                || is_open.contains_key(&index)
+                || index != root
+                    && match element.kind {
+                        Kind::Block(_) => stops_at_blocks,
+                        Kind::Variable(_) if element.is_store() => {
+                            self.rereads || stops_at_blocks || self.feeds_back(index, &is_open)
+                        }
+                        _ => element.is_of_chart(),
+                    };
             if !is_skipped {
                 is_open.insert(index, true);
                 stack.push((index, true));

@@ -1,6 +1,7 @@
 //! Finds the networks of a drawing, and the order in which their sinks run.
 
 use crate::scan::Runtime;
+use crate::sorting::Arrange;
 use crate::syntax::drawing::{Drawing, Element, Kind};
 use indexmap::IndexMap;
 
@@ -17,7 +18,8 @@ pub struct Network {
 /// In the order drawn.
 pub fn networks(drawing: &Drawing) -> Vec<Network> {
     let elements = &drawing.elements;
-    let is_member = |element: &Element| !element.is_rail() && !matches!(element.kind, Kind::Comment) && !element.is_of_chart();
+    let is_member =
+        |element: &Element| !element.is_rail() && !matches!(element.kind, Kind::Comment) && !element.is_of_chart();
     let mut leaders: Vec<usize> = (0..elements.len()).collect();
     let mut first_of_network = IndexMap::new();
     for (index, element) in elements.iter().enumerate().filter(|(_, element)| is_member(element)) {
@@ -34,7 +36,7 @@ pub fn networks(drawing: &Drawing) -> Vec<Network> {
     let top = |group: &[usize]| group.iter().map(|&index| elements[index].position.y).fold(f32::MAX, f32::min);
     let left = |group: &[usize]| group.iter().map(|&index| elements[index].position.x).fold(f32::MAX, f32::min);
     let mut groups: Vec<_> = groups.into_values().map(|group| (top(&group), left(&group), group)).collect();
-    groups.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    groups.arrange_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let mut count = 0;
     let number = |(_, _, group): (f32, f32, Vec<usize>)| {
         let is_label = group.iter().all(|&index| matches!(elements[index].kind, Kind::Label));
@@ -63,7 +65,7 @@ pub fn turns(drawing: &Drawing, networks: &[Network], readers: &[u32], runtime: 
     let leaves = |element: &Element| matches!(element.kind, Kind::Jump | Kind::Return);
     let ordered = |among: &[usize]| {
         let mut ordered = choose(among, &|element, _| element.order.is_some() && acts(element));
-        ordered.sort_by_key(|&index| elements[index].order);
+        ordered.arrange_by_key(|&index| elements[index].order);
         ordered
     };
     if drawing.sequential {
@@ -75,7 +77,8 @@ pub fn turns(drawing: &Drawing, networks: &[Network], readers: &[u32], runtime: 
         return [ordered(&all), stores, choose(&all, &|element, _| element.is_block())].concat();
     }
     let mut networks: Vec<&[usize]> = networks.iter().map(|network| &network.elements[..]).collect();
-    networks.sort_by_cached_key(|network| network.iter().filter_map(|&index| elements[index].order).min().unwrap_or(u32::MAX));
+    networks
+        .arrange_by_key(|network| network.iter().filter_map(|&index| elements[index].order).min().unwrap_or(u32::MAX));
     let turns_of = |network: &[usize]| {
         [
             choose(network, &|element, _| matches!(element.kind, Kind::Label)),
@@ -92,11 +95,11 @@ pub fn turns(drawing: &Drawing, networks: &[Network], readers: &[u32], runtime: 
 /// Top to bottom, and left to right within a row.
 fn by_position(elements: &[Element], mut indices: Vec<usize>) -> Vec<usize> {
     let at = |index: &usize| elements[*index].position;
-    indices.sort_by(|a, b| at(a).y.total_cmp(&at(b).y));
+    indices.arrange_by(|a, b| at(a).y.total_cmp(&at(b).y));
     let mut rest = &mut indices[..];
     while let Some(top) = rest.first().map(|first| at(first).y) {
         let (row, below) = rest.split_at_mut(rest.partition_point(|index| at(index).y - top < ROW_HEIGHT));
-        row.sort_by(|a, b| at(a).x.total_cmp(&at(b).x));
+        row.arrange_by(|a, b| at(a).x.total_cmp(&at(b).x));
         rest = below;
     }
     indices

@@ -50,7 +50,9 @@ impl Flow<'_, '_> {
         let (value, span) = (self.modified(value, port, element), element.span);
         self.before_effect();
         match port.latches {
-            Some(state) => Stmt::when(value, vec![Stmt::assign(target.clone(), Expr::boolean(state, span), span)], span),
+            Some(state) => {
+                Stmt::when(value, vec![Stmt::assign(target.clone(), Expr::boolean(state, span), span)], span)
+            }
             None => Stmt::assign(target.clone(), value, span),
         }
     }

@@ -199,7 +199,9 @@ pub enum Stage {
 impl Statistics {
     /// Takes the sizes of a search, and adds its times.
     pub(crate) fn absorb(&mut self, mut search: Self) {
-        std::mem::take(&mut self.stages).into_iter().for_each(|(stage, seconds)| *search.stages.entry(stage).or_default() += seconds);
+        std::mem::take(&mut self.stages)
+            .into_iter()
+            .for_each(|(stage, seconds)| *search.stages.entry(stage).or_default() += seconds);
         *self = search;
     }
 }

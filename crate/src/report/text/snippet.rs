@@ -28,7 +28,8 @@ impl Terminal<'_> {
             let (line, marked) = excerpt(file.text(), range);
             let origin = Origin::path(printable(file.name)).line(range.line as usize).char_column(column as usize);
             let mark = AnnotationKind::Primary.span(marked).label(label);
-            group = group.element(origin).element(Snippet::source(line).line_start(range.line as usize).annotation(mark));
+            group =
+                group.element(origin).element(Snippet::source(line).line_start(range.line as usize).annotation(mark));
         } else if let Some(label) = label {
             group = group.element(Level::NOTE.message(label));
         }

@@ -5,7 +5,9 @@ codes! {
     OPTION = "option", Error, "An option has a value that cannot be used.";
     NO_ASSERTION = "no-assertion", Error, "An assertion property has no `//#ASSERT` comment to check.";
     IMPOSSIBLE_ASSUMPTIONS = "impossible-assumptions", Error, "No first scan meets the assumptions, so any property would hold.";
+    DEAD_END = "dead-end", Warning, "Some run reaches a state in which no input meets the assumptions.";
     RUN_ENDED = "run-ended", Warning, "A simulated scan hung, faulted or broke an assumption, so later scans do not exist.";
     IGNORED_COLUMN = "ignored-column", Note, "A column of the trace CSV is not an input, so it sets nothing.";
+    #[allow(dead_code, reason = "the npm package raises it")]
     OUT_OF_MEMORY = "out-of-memory", Warning, "The browser or Node ran out of memory, so open properties are unknown.";
 }

@@ -1,12 +1,11 @@
 //! Every diagnostic code, by the stage that raises it. A released code keeps its name.
 
-use super::Code;
-
 /// Declares codes as `NAME = "name", Severity, "Meaning.";` and lists them in `ALL`.
 macro_rules! codes {
-    ($($constant:ident = $name:literal, $severity:ident, $meaning:literal;)*) => {
-        $(pub static $constant: $crate::source::Code =
+    ($($(#[$attribute:meta])* $constant:ident = $name:literal, $severity:ident, $meaning:literal;)*) => {
+        $($(#[$attribute])* pub static $constant: $crate::source::Code =
             $crate::source::Code { name: $name, severity: $crate::source::Severity::$severity, meaning: $meaning };)*
+        #[cfg(test)]
         pub static ALL: &[&$crate::source::Code] = &[$(&$constant),*];
     };
 }
@@ -18,6 +17,7 @@ pub mod lowering;
 pub mod review;
 pub mod text;
 
-pub fn all() -> impl Iterator<Item = &'static Code> {
+#[cfg(test)]
+pub fn all() -> impl Iterator<Item = &'static super::Code> {
     [general::ALL, text::ALL, graphical::ALL, lowering::ALL, job::ALL, review::ALL].into_iter().flatten().copied()
 }

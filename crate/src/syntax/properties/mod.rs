@@ -14,7 +14,14 @@ use yaml::{Node, Value};
 
 const FORMAT_VERSION: &str = "0.1";
 pub const KINDS: [&str; 9] = [
-    "invariant", "mutual_exclusion", "absence", "reachability", "reachable", "response", "precedence", "termination",
+    "invariant",
+    "mutual_exclusion",
+    "absence",
+    "reachability",
+    "reachable",
+    "response",
+    "precedence",
+    "termination",
     "assertion",
 ];
 pub const SUBTYPES: [&str; 3] = ["overflow", "div_zero", "array_bounds"];
@@ -52,7 +59,11 @@ pub enum Demand {
     /// One of [`SUBTYPES`].
     NoError(&'static str),
     Response(Box<Response>),
-    Precedence { first: Condition, then: Condition, reset: Option<Condition> },
+    Precedence {
+        first: Condition,
+        then: Condition,
+        reset: Option<Condition>,
+    },
     Termination,
     /// The assertion of this name, or all of them.
     Assertion(Option<Name>),

@@ -46,7 +46,9 @@ pub fn parse(file: &SourceFile) -> Result<Option<Node>, Diagnostic> {
             let at = offset(error.marker().index());
             let line = file.text[..at].rsplit('\n').next().unwrap_or_default();
             let hint = if line.contains('\t') { "Indent with spaces, not tabs." } else { QUOTING };
-            PROPERTY_FILE.at(Span::new(file.id, at..at), format!("This is not valid YAML: {}.", error.info())).hint(hint)
+            PROPERTY_FILE
+                .at(Span::new(file.id, at..at), format!("This is not valid YAML: {}.", error.info()))
+                .hint(hint)
         })?;
         let span = Span::new(file.id, offset(at.start.index())..offset(at.end.index()));
         let (node, anchor) = match event {
@@ -56,7 +58,9 @@ pub fn parse(file: &SourceFile) -> Result<Option<Node>, Diagnostic> {
             }
             Event::Scalar(text, style, anchor, None) => (scalar(file, &text, style, span), anchor),
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() >= MOST_LEVELS => {
-                return Err(LIMIT.at(span, format!("The YAML is nested deeper than the limit of {MOST_LEVELS} levels.")));
+                return Err(
+                    LIMIT.at(span, format!("The YAML is nested deeper than the limit of {MOST_LEVELS} levels."))
+                );
             }
             Event::SequenceStart(anchor, None) | Event::MappingStart(anchor, None) => {
                 open.push(Open { is_map: matches!(event, Event::MappingStart(..)), anchor, span, items: Vec::new() });
@@ -66,13 +70,23 @@ pub fn parse(file: &SourceFile) -> Result<Option<Node>, Diagnostic> {
                 let Some(Open { is_map, anchor, span, items }) = open.pop() else { continue };
                 let span = items.last().map_or(span, |last| span.to(last.span));
                 let weight = items.iter().map(|item| item.weight).sum::<usize>() + 1;
-                (Node { span, value: if is_map { Value::Map(items.into()) } else { Value::List(items.into()) }, weight }, anchor)
+                (
+                    Node {
+                        span,
+                        value: if is_map { Value::Map(items.into()) } else { Value::List(items.into()) },
+                        weight,
+                    },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
-                let node: &Node = anchors.get(&anchor).ok_or_else(|| PROPERTY_FILE.at(span, "An alias holds itself."))?;
+                let node: &Node =
+                    anchors.get(&anchor).ok_or_else(|| PROPERTY_FILE.at(span, "An alias holds itself."))?;
                 total += node.weight;
                 if total > MOST_BYTES {
-                    return Err(LIMIT.at(span, format!("YAML aliases expand past the limit of {} MB.", MOST_BYTES >> 20)));
+                    return Err(
+                        LIMIT.at(span, format!("YAML aliases expand past the limit of {} MB.", MOST_BYTES >> 20))
+                    );
                 }
                 (node.clone(), 0)
             }

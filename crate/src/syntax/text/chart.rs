@@ -50,7 +50,8 @@ impl Parser<'_> {
         let from = self.expect("FROM").and_then(|()| self.steps())?;
         let to = self.expect("TO").and_then(|()| self.steps())?;
         if self.at(":") {
-            let refusal = UNSUPPORTED.at(self.span(), "A condition in Instruction List is not supported in a text chart.");
+            let refusal =
+                UNSUPPORTED.at(self.span(), "A condition in Instruction List is not supported in a text chart.");
             return Err(refusal.hint("Write it as `:= condition;`."));
         }
         let condition = self.expect(":=").and_then(|()| self.expression())?;

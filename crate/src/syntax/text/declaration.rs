@@ -9,8 +9,12 @@ use crate::syntax::project::*;
 impl Parser<'_> {
     pub(super) fn at_section(&self) -> Option<Section> {
         const SECTIONS: [(&str, Section); 7] = [
-            ("VAR", Section::Local), ("VAR_INPUT", Section::Input), ("VAR_OUTPUT", Section::Output),
-            ("VAR_IN_OUT", Section::InOut), ("VAR_TEMP", Section::Temporary), ("VAR_EXTERNAL", Section::External),
+            ("VAR", Section::Local),
+            ("VAR_INPUT", Section::Input),
+            ("VAR_OUTPUT", Section::Output),
+            ("VAR_IN_OUT", Section::InOut),
+            ("VAR_TEMP", Section::Temporary),
+            ("VAR_EXTERNAL", Section::External),
             ("VAR_GLOBAL", Section::Global),
         ];
         SECTIONS.into_iter().find(|(word, _)| self.at(word)).map(|(_, section)| section)

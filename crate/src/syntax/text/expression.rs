@@ -22,10 +22,24 @@ impl Parser<'_> {
     fn operator(&self) -> Option<(BinaryOp, u8)> {
         use BinaryOp::*;
         const STANDARD: [(&str, BinaryOp, u8); 18] = [
-            ("OR", Or, 1), ("OR_ELSE", OrElse, 1), ("XOR", Xor, 2), ("AND", And, 3), ("&", And, 3),
-            ("AND_THEN", AndThen, 3), ("=", Equal, 4), ("<>", NotEqual, 4), ("<", Less, 5), ("<=", LessOrEqual, 5),
-            (">", Greater, 5), (">=", GreaterOrEqual, 5), ("+", Add, 6), ("-", Subtract, 6), ("*", Multiply, 7),
-            ("/", Divide, 7), ("MOD", Modulo, 7), ("**", Power, 8),
+            ("OR", Or, 1),
+            ("OR_ELSE", OrElse, 1),
+            ("XOR", Xor, 2),
+            ("AND", And, 3),
+            ("&", And, 3),
+            ("AND_THEN", AndThen, 3),
+            ("=", Equal, 4),
+            ("<>", NotEqual, 4),
+            ("<", Less, 5),
+            ("<=", LessOrEqual, 5),
+            (">", Greater, 5),
+            (">=", GreaterOrEqual, 5),
+            ("+", Add, 6),
+            ("-", Subtract, 6),
+            ("*", Multiply, 7),
+            ("/", Divide, 7),
+            ("MOD", Modulo, 7),
+            ("**", Power, 8),
         ];
         const OF_C: [(&str, BinaryOp, u8); 5] =
             [("||", Or, 1), ("&&", And, 3), ("==", Equal, 4), ("!=", NotEqual, 4), ("%", Modulo, 7)];
@@ -37,7 +51,9 @@ impl Parser<'_> {
     fn operation(&mut self, weakest: u8) -> Parsed<Expr> {
         let mut left = self.unary()?;
         for _ in 0..MAX_DEPTH {
-            let Some((op, strength)) = self.operator().filter(|&(_, strength)| strength > weakest) else { return Ok(left) };
+            let Some((op, strength)) = self.operator().filter(|&(_, strength)| strength > weakest) else {
+                return Ok(left);
+            };
             self.skip();
             left = left.binary(op, self.operation(strength)?);
             if matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) {

@@ -2,6 +2,7 @@
 
 use super::lexer::Kind;
 use super::{Parsed, Parser};
+use crate::sorting::Arrange;
 use crate::source::codes::general::{SYNTAX, UNSUPPORTED};
 use crate::source::{Diagnostics, Excerpt, SourceFile};
 use crate::syntax::ast::{ExprKind, Literal};
@@ -16,7 +17,9 @@ pub fn read(file: &SourceFile, diagnostics: &mut Diagnostics) -> Option<Project>
         let start = parser.span();
         if let Err(error) = parser.top_level(&mut project) {
             parser.errors.push(error);
-            while !parser.at_end() && (parser.span() == start || !(parser.at_any(&OPENERS) && parser.token(0).starts_line)) {
+            while !parser.at_end()
+                && (parser.span() == start || !(parser.at_any(&OPENERS) && parser.token(0).starts_line))
+            {
                 parser.skip();
             }
         }
@@ -91,7 +94,7 @@ impl Parser<'_> {
             if matches!(&unit.body.code, BodyCode::Statements(statements) if !statements.is_empty()) {
                 return Err(SYNTAX.at(unit.body.span, "A body has statements or steps, not both."));
             }
-            transitions.sort_by_key(|(priority, _)| priority.unwrap_or(u32::MAX));
+            transitions.arrange_by_key(|(priority, _)| priority.unwrap_or(u32::MAX));
             let transitions = transitions.into_iter().map(|(_, transition)| transition).collect();
             unit.body.span = self.since(unit.body.span);
             unit.body.code = BodyCode::Chart(Chart { steps, transitions });
@@ -148,10 +151,16 @@ impl Parser<'_> {
             let setting = parser.name()?;
             let value = parser.expect(":=").and_then(|()| parser.expression())?;
             match (setting.key().as_str(), value.kind) {
-                ("INTERVAL", ExprKind::Literal(Literal::Time(period))) => task.period = Some(period).filter(|&it| it > 0),
-                ("PRIORITY", ExprKind::Literal(Literal::Integer(rank))) => task.priority = rank.try_into().unwrap_or(u32::MAX),
+                ("INTERVAL", ExprKind::Literal(Literal::Time(period))) => {
+                    task.period = Some(period).filter(|&it| it > 0)
+                }
+                ("PRIORITY", ExprKind::Literal(Literal::Integer(rank))) => {
+                    task.priority = rank.try_into().unwrap_or(u32::MAX)
+                }
                 ("SINGLE", _) => task.problems.push(task.event_driven()),
-                _ => task.problems.push(UNSUPPORTED.at(value.span, format!("A task's {} must be a literal.", setting.text))),
+                _ => task
+                    .problems
+                    .push(UNSUPPORTED.at(value.span, format!("A task's {} must be a literal.", setting.text))),
             }
             Ok(())
         })?;

@@ -10,9 +10,21 @@ use rustc_hash::FxHashMap;
 const OPERATORS: [(&str, BinaryOp); 15] = {
     use BinaryOp::*;
     [
-        ("AND", And), ("&", And), ("OR", Or), ("XOR", Xor), ("ADD", Add), ("SUB", Subtract), ("MUL", Multiply),
-        ("DIV", Divide), ("MOD", Modulo), ("GT", Greater), ("GE", GreaterOrEqual), ("EQ", Equal), ("NE", NotEqual),
-        ("LE", LessOrEqual), ("LT", Less),
+        ("AND", And),
+        ("&", And),
+        ("OR", Or),
+        ("XOR", Xor),
+        ("ADD", Add),
+        ("SUB", Subtract),
+        ("MUL", Multiply),
+        ("DIV", Divide),
+        ("MOD", Modulo),
+        ("GT", Greater),
+        ("GE", GreaterOrEqual),
+        ("EQ", Equal),
+        ("NE", NotEqual),
+        ("LE", LessOrEqual),
+        ("LT", Less),
     ]
 };
 /// Each stores the accumulator in that pin of a block, and calls it.
@@ -30,7 +42,8 @@ struct Instruction {
 /// The operation, and whether its operand is negated.
 fn operation(operator: &str) -> Option<(BinaryOp, bool)> {
     let find = |name| OPERATORS.iter().find(|&&(text, _)| text == name).map(|&(_, op)| op);
-    let negated = || find(operator.strip_suffix('N')?).filter(|op| [BinaryOp::And, BinaryOp::Or, BinaryOp::Xor].contains(op));
+    let negated =
+        || find(operator.strip_suffix('N')?).filter(|op| [BinaryOp::And, BinaryOp::Or, BinaryOp::Xor].contains(op));
     find(operator).map(|op| (op, false)).or_else(|| negated().map(|op| (op, true)))
 }
 
@@ -69,7 +82,11 @@ impl Parser<'_> {
         let (operator, span) = (word.key(), word.span);
         let mut instruction = Instruction { operator, operands: Vec::new(), opens: false, arguments: None, span };
         if self.eat(":") {
-            return Ok(Instruction { operator: ":".into(), operands: vec![Expr::name(word.text, span)], ..instruction });
+            return Ok(Instruction {
+                operator: ":".into(),
+                operands: vec![Expr::name(word.text, span)],
+                ..instruction
+            });
         }
         if instruction.operator == "&" && !self.token(1).starts_line && self.eat("N") {
             instruction.operator.push('N');
@@ -117,7 +134,10 @@ struct Accumulator {
 impl Accumulator {
     fn load(&mut self, value: Expr, span: Span) {
         // A literal keeps its place until something gives it a type.
-        if value.parts().all(|(part, depth)| !part.is_variable() && !matches!(part.kind, ExprKind::Call(_)) && depth < 8) {
+        if value
+            .parts()
+            .all(|(part, depth)| !part.is_variable() && !matches!(part.kind, ExprKind::Call(_)) && depth < 8)
+        {
             self.value = Some(value);
             return;
         }
@@ -134,7 +154,9 @@ impl Accumulator {
     }
 
     fn current(&self, span: Span) -> Parsed<Expr> {
-        self.value.clone().ok_or_else(|| SYNTAX.at(span, "The accumulator has no value here.").hint("Load one with LD."))
+        self.value
+            .clone()
+            .ok_or_else(|| SYNTAX.at(span, "The accumulator has no value here.").hint("Load one with LD."))
     }
 
     /// Runs statements always, or after C or CN only if the accumulator is true or false.
@@ -165,20 +187,27 @@ impl Accumulator {
                 self.statements.push(Stmt::assign(operand()?, self.current(span)?.negated_if(operator == "STN"), span));
             }
             "S" | "R" => {
-                self.conditional("C", vec![Stmt::assign(operand()?, Expr::boolean(operator == "S", span), span)], span)?;
+                self.conditional(
+                    "C",
+                    vec![Stmt::assign(operand()?, Expr::boolean(operator == "S", span), span)],
+                    span,
+                )?;
             }
             "NOT" if operands.is_empty() => self.load(!self.current(span)?, span),
             "JMP" | "JMPC" | "JMPCN" => {
                 let jump = self.carry(&label()?, span)?.into_iter().chain([Stmt::new(StmtKind::Jump(label()?), span)]);
                 self.conditional(&operator[3..], jump.collect(), span)?;
             }
-            "RET" | "RETC" | "RETCN" => self.conditional(&operator[3..], vec![Stmt::new(StmtKind::Return, span)], span)?,
+            "RET" | "RETC" | "RETCN" => {
+                self.conditional(&operator[3..], vec![Stmt::new(StmtKind::Return, span)], span)?
+            }
             "CAL" | "CALC" | "CALCN" => {
                 let call = Call { callee: operand()?, arguments: arguments.unwrap_or_default() };
                 self.conditional(&operator[3..], vec![Stmt::new(StmtKind::Call(call), span)], span)?;
             }
             ")" => {
-                let (left, op, negated, _) = self.deferred.pop().ok_or_else(|| SYNTAX.at(span, "No bracket is open."))?;
+                let (left, op, negated, _) =
+                    self.deferred.pop().ok_or_else(|| SYNTAX.at(span, "No bracket is open."))?;
                 self.load(left.binary(op, self.current(span)?.negated_if(negated)), span);
             }
             pin if PIN_OPERATORS.contains(&pin) => {
@@ -196,7 +225,9 @@ impl Accumulator {
                 (Some((op, negated)), None) if operands.len() == 1 => {
                     self.load(self.current(span)?.binary(op, operand()?.negated_if(negated)), span);
                 }
-                (_, None) => self.load(Expr::call(&operator, span, [self.current(span)?].into_iter().chain(operands)), span),
+                (_, None) => {
+                    self.load(Expr::call(&operator, span, [self.current(span)?].into_iter().chain(operands)), span)
+                }
                 (_, Some(arguments)) => {
                     let call = Call { callee: Expr::name(&operator, span), arguments };
                     self.load(Expr::new(ExprKind::Call(Box::new(call)), span), span);

@@ -13,12 +13,46 @@ const MOST_ERRORS: usize = 100;
 
 /// Words that never name a variable. So are those that start with `END_`: see [`Parser::at_closer`].
 const RESERVED: [&str; 19] = [
-    "IF", "THEN", "ELSIF", "ELSE", "CASE", "OF", "FOR", "TO", "BY", "DO", "WHILE", "REPEAT", "UNTIL", "EXIT", "RETURN",
-    "TRUE", "FALSE", "VAR", "FUNCTION_BLOCK",
+    "IF",
+    "THEN",
+    "ELSIF",
+    "ELSE",
+    "CASE",
+    "OF",
+    "FOR",
+    "TO",
+    "BY",
+    "DO",
+    "WHILE",
+    "REPEAT",
+    "UNTIL",
+    "EXIT",
+    "RETURN",
+    "TRUE",
+    "FALSE",
+    "VAR",
+    "FUNCTION_BLOCK",
 ];
 const CLOSED: [&str; 19] = [
-    "IF", "CASE", "FOR", "WHILE", "REPEAT", "VAR", "STRUCT", "TYPE", "PROGRAM", "FUNCTION", "FUNCTION_BLOCK", "ACTION",
-    "STEP", "TRANSITION", "RESOURCE", "CONFIGURATION", "METHOD", "PROPERTY", "UNION",
+    "IF",
+    "CASE",
+    "FOR",
+    "WHILE",
+    "REPEAT",
+    "VAR",
+    "STRUCT",
+    "TYPE",
+    "PROGRAM",
+    "FUNCTION",
+    "FUNCTION_BLOCK",
+    "ACTION",
+    "STEP",
+    "TRANSITION",
+    "RESOURCE",
+    "CONFIGURATION",
+    "METHOD",
+    "PROPERTY",
+    "UNION",
 ];
 
 pub struct Parser<'a> {
@@ -157,7 +191,8 @@ impl<'a> Parser<'a> {
             Kind::OpenComment => "a comment that is never closed".to_owned(),
             _ => format!("`{}`", self.text(0).chars().take(40).collect::<String>()),
         };
-        let spellings = [("==", "="), ("!=", "<>"), ("&&", "AND"), ("||", "OR"), ("!", "NOT"), ("&", "AND"), ("|", "OR")];
+        let spellings =
+            [("==", "="), ("!=", "<>"), ("&&", "AND"), ("||", "OR"), ("!", "NOT"), ("&", "AND"), ("|", "OR")];
         let proper = spellings.into_iter().find(|(foreign, _)| self.at(foreign));
         let hint = proper.map(|(foreign, proper)| format!("Structured Text writes `{foreign}` as `{proper}`."));
         SYNTAX.at(self.span(), format!("Expected {wanted}, but found {found}.")).maybe_hint(hint)

@@ -141,7 +141,9 @@ impl Parser<'_> {
     fn at_case_label(&self) -> bool {
         let follows = |ahead| [":", ",", ".."].iter().any(|text| self.sees(ahead, text));
         let is_qualified = self.sees(1, "#") || (self.sees(1, ".") && follows(3));
-        self.kind() == Kind::Integer || self.at_any(&["-", "+"]) || (self.kind() == Kind::Word && (follows(1) || is_qualified))
+        self.kind() == Kind::Integer
+            || self.at_any(&["-", "+"])
+            || (self.kind() == Kind::Word && (follows(1) || is_qualified))
     }
 
     fn case_statement(&mut self) -> Parsed<StmtKind> {

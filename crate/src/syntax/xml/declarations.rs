@@ -65,7 +65,9 @@ pub fn data_type(wrapper: Node) -> Parsed<TypeRef> {
             problems.pop().map_or(Ok(TypeRef::Struct(members)), Err)?
         }
         "enum" => {
-            let value = |node: Node| Ok((required(node, "name")?, node.get("value").map(|_| expression(node, "value")).transpose()?));
+            let value = |node: Node| {
+                Ok((required(node, "name")?, node.get("value").map(|_| expression(node, "value")).transpose()?))
+            };
             let values = node.all("values").flat_map(|values| values.all("value")).map(value).collect::<Parsed<_>>()?;
             TypeRef::Enum { base: base().unwrap_or_default(), values }
         }
@@ -88,7 +90,8 @@ fn initializer(wrapper: Node) -> Option<Initializer> {
     Some(match node.name() {
         "arrayValue" => {
             let count = |value: Node| value.get("repetitionValue").map_or(Some(1), |count| count.parse().ok());
-            let values = node.all("value").map(|value| Some((count(value)?, initializer(value)))).collect::<Option<_>>();
+            let values =
+                node.all("value").map(|value| Some((count(value)?, initializer(value)))).collect::<Option<_>>();
             let values = values.map(|values| Initializer::Array(values, node.span()));
             values.unwrap_or_else(|| unreadable("A repeat count that is not a number".into(), node.tag_span()))
         }

@@ -37,7 +37,8 @@ pub fn modifiers(node: Node, suffix: &str) -> Parsed<Port> {
     let storage: [&[&str]; 2] = [&["reset"], &["set"]];
     let port = Port {
         negated: choice("negated", [&["false", "0", "normal"], &["true", "1", "negated"]])? == Some(true),
-        edge: choice("edge", [&["falling"], &["rising"]])?.map(|rises| if rises { Edge::Rising } else { Edge::Falling }),
+        edge: choice("edge", [&["falling"], &["rising"]])?
+            .map(|rises| if rises { Edge::Rising } else { Edge::Falling }),
         latches: match node.get("kind") {
             None | Some("normal" | "output") => choice("storage", storage)?,
             Some(_) => choice("kind", storage)?,
@@ -45,7 +46,8 @@ pub fn modifiers(node: Node, suffix: &str) -> Parsed<Port> {
         ..Port::default()
     };
     if usize::from(port.negated) + usize::from(port.edge.is_some()) + usize::from(port.latches.is_some()) > 1 {
-        let message = "Negation, an edge and set or reset are not supported together: tools disagree on what they mean.";
+        let message =
+            "Negation, an edge and set or reset are not supported together: tools disagree on what they mean.";
         return Err(UNSUPPORTED.at(node.tag_span(), message));
     }
     Ok(port)
@@ -118,15 +120,19 @@ pub fn element<'a>(
     let mut read = match node.name() {
         "leftPowerRail" => new(Kind::LeftRail, "").plain(node),
         "rightPowerRail" => new(Kind::RightRail, "").plain(node),
-        "contact" => operand("variable", Kind::Contact).input(node, Port::default()).output(node, modifiers(node, "")?)?,
+        "contact" => {
+            operand("variable", Kind::Contact).input(node, Port::default()).output(node, modifiers(node, "")?)?
+        }
         "coil" => operand("variable", Kind::Coil).input(node, modifiers(node, "")?).output(node, Port::default())?,
         "inVariable" => operand("expression", Kind::Variable).output(node, modifiers(node, "")?)?,
         "outVariable" => operand("expression", Kind::Variable).input(node, modifiers(node, "")?),
-        "inOutVariable" => {
-            operand("expression", Kind::Variable).input(node, modifiers(node, "In")?).output(node, modifiers(node, "Out")?)?
-        }
+        "inOutVariable" => operand("expression", Kind::Variable)
+            .input(node, modifiers(node, "In")?)
+            .output(node, modifiers(node, "Out")?)?,
         "block" => block(node, problems)?,
-        "connector" | "continuation" => new(Kind::Junction, "name").input(node, Port::default()).output(node, Port::default())?,
+        "connector" | "continuation" => {
+            new(Kind::Junction, "name").input(node, Port::default()).output(node, Port::default())?
+        }
         "label" => Unjoined::new(node, Kind::Label, Some(required(node, "label")?)),
         "jump" => Unjoined::new(node, Kind::Jump, Some(required(node, "label")?)).input(node, modifiers(node, "")?),
         "return" => new(Kind::Return, "").input(node, modifiers(node, "")?),
@@ -134,7 +140,9 @@ pub fn element<'a>(
         "vendorElement" if is_network_title(node) => {
             Unjoined::new(node, Kind::Comment, node.child("alternativeText").map(|title| name_of(&title.text())))
         }
-        "vendorElement" if node.extension("ParallelBranch").is_some() || node.extension("Attributes").is_some() => return Ok(None),
+        "vendorElement" if node.extension("ParallelBranch").is_some() || node.extension("Attributes").is_some() => {
+            return Ok(None);
+        }
         "vendorElement" if node.extension("fbdattributes").is_some() => return Ok(None),
         "addData" | "documentation" => return Ok(None),
         _ => reader.chart_element(node)?.ok_or_else(|| unknown_element(node))?,
@@ -146,7 +154,8 @@ pub fn element<'a>(
 }
 
 pub fn is_network_title(node: Node) -> bool {
-    node.name() == "vendorElement" && node.extension("ElementType").is_some_and(|it| it.text().text.trim() == "networktitle")
+    node.name() == "vendorElement"
+        && node.extension("ElementType").is_some_and(|it| it.text().text.trim() == "networktitle")
 }
 
 /// A block with no pins yet.

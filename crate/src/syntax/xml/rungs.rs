@@ -14,7 +14,11 @@ const OUTPUT_PINS: [&str; 8] = ["Q", "Q1", "QU", "QD", "ET", "CV", "OUT", "ENO"]
 pub fn drawing(body: Node, problems: &mut Vec<Diagnostic>) -> Drawing {
     let mut drawing = Drawing::sequential();
     for (number, rung) in (1..).zip(body.children()) {
-        let read = if rung.name() == "rung" { series(&mut drawing, number, rung, problems) } else { Err(unknown_element(rung)) };
+        let read = if rung.name() == "rung" {
+            series(&mut drawing, number, rung, problems)
+        } else {
+            Err(unknown_element(rung))
+        };
         problems.extend(read.err());
     }
     drawing
@@ -41,7 +45,13 @@ fn series(drawing: &mut Drawing, number: u32, rung: Node, problems: &mut Vec<Dia
 }
 
 /// Power that reaches a block feeds its first input, and leaves by its first output.
-fn block(drawing: &mut Drawing, number: u32, node: Node, power: Option<usize>, problems: &mut Vec<Diagnostic>) -> Parsed<usize> {
+fn block(
+    drawing: &mut Drawing,
+    number: u32,
+    node: Node,
+    power: Option<usize>,
+    problems: &mut Vec<Diagnostic>,
+) -> Parsed<usize> {
     let element = bare_block(node, problems)?;
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     for pin in node.children() {

@@ -27,7 +27,8 @@ impl UnitReader<'_> {
             "simultaneousDivergence" | "simultaneousConvergence" => (Kind::Simultaneous, None),
             "jumpStep" => (Kind::JumpStep, Some(required(node, "targetName")?)),
             "actionBlock" => {
-                let (actions, lines): (_, Vec<_>) = node.all("action").map(|it| self.association(it)).collect::<Parsed<_>>()?;
+                let (actions, lines): (_, Vec<_>) =
+                    node.all("action").map(|it| self.association(it)).collect::<Parsed<_>>()?;
                 (Kind::Actions(actions), Some(Name::new(lines.join("\n"), node.tag_span())))
             }
             _ => return Ok(None),
@@ -49,8 +50,12 @@ impl UnitReader<'_> {
             (None, None) => return Err(missing(node, "reference or inline body")),
         };
         // Beremiz also takes a time with no `T#`.
-        let bare = |it: Name| Some(Expr::new(ExprKind::Literal(Literal::Time(text::duration::loose(&it.text)?)), it.span));
-        let duration = node.excerpt("duration").map(|it| text::expression(&it).or_else(|error| node.named("duration").and_then(bare).ok_or(error))).transpose()?;
+        let bare =
+            |it: Name| Some(Expr::new(ExprKind::Literal(Literal::Time(text::duration::loose(&it.text)?)), it.span));
+        let duration = node
+            .excerpt("duration")
+            .map(|it| text::expression(&it).or_else(|error| node.named("duration").and_then(bare).ok_or(error)))
+            .transpose()?;
         let line = [node.get("qualifier").or(Some("N")), node.get("duration"), Some(&shown)];
         let line = line.into_iter().flatten().collect::<Vec<_>>().join(" ");
         Ok((Association { action, qualifier: node.named("qualifier"), duration }, line))

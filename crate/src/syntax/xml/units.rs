@@ -73,7 +73,8 @@ impl UnitReader<'_> {
         let mut bodies = owner.all("body");
         let Some(first) = bodies.next() else { return Body { span: owner.tag_span(), ..Body::default() } };
         let mut body = self.body(first, owner, transition);
-        body.problems.extend(bodies.next().map(|more| UNSUPPORTED.at(more.tag_span(), "A second body is not supported.")));
+        body.problems
+            .extend(bodies.next().map(|more| UNSUPPORTED.at(more.tag_span(), "A second body is not supported.")));
         body
     }
 

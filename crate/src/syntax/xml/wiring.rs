@@ -32,7 +32,9 @@ pub fn drawing(reader: &mut UnitReader, body: Node, language: Language, problems
                     ids.entry(id).and_modify(|holder| *holder = None).or_insert(Some(index));
                 }
                 match node.name() {
-                    "connector" => _ = connectors.entry(element.label.key()).and_modify(|it| *it = None).or_insert(Some(index)),
+                    "connector" => {
+                        _ = connectors.entry(element.label.key()).and_modify(|it| *it = None).or_insert(Some(index))
+                    }
                     "continuation" => continuations.push(index),
                     _ => {}
                 }
@@ -62,7 +64,8 @@ pub fn drawing(reader: &mut UnitReader, body: Node, language: Language, problems
         match connectors.get(&element.label.key()) {
             Some(&Some(connector)) => element.inputs = vec![Port::default().fed_by(&[connector])],
             _ => {
-                let message = format!("The continuation `{}` needs exactly one connector of that name.", element.label.text);
+                let message =
+                    format!("The continuation `{}` needs exactly one connector of that name.", element.label.text);
                 element.problem = Some(Box::new(WIRING.at(element.span, message)));
             }
         }
@@ -79,13 +82,19 @@ fn wires(socket: Node, ids: &Ids, elements: &mut [Element], dialect: Dialect) ->
         let broken = |why: String| WIRING.at(connection.tag_span(), why).hint("Draw the wire again, and export again.");
         let from = match ids.get(id) {
             Some(&Some(from)) => from,
-            Some(None) => return Err(broken(format!("This wire comes from the id {id}, which several elements have."))),
-            None => return Err(broken(format!("This wire comes from the id {id}, which no element with an output has."))),
+            Some(None) => {
+                return Err(broken(format!("This wire comes from the id {id}, which several elements have.")));
+            }
+            None => {
+                return Err(broken(format!("This wire comes from the id {id}, which no element with an output has.")));
+            }
         };
         let name = connection.get("formalParameter");
         // Some files list no outputs of a block, and name them only in its wires.
         let outputs = &mut elements[from].outputs;
-        if outputs.iter().all(|port| port.is_implied) && !outputs.iter().any(|port| name.is_none_or(|name| port.is(name))) {
+        if outputs.iter().all(|port| port.is_implied)
+            && !outputs.iter().any(|port| name.is_none_or(|name| port.is(name)))
+        {
             outputs.push(Port { is_implied: true, ..Port::named(name.unwrap_or_default()) });
         }
         let pin = output_pin(&elements[from], name, dialect);
@@ -126,6 +135,8 @@ fn short_circuit(branch: Node, ids: &Ids, elements: &[Element]) -> Option<Diagno
     let paths: Vec<bool> = branch.child("BranchTrees")?.children().map(has_block).collect();
     (branch.get("mode") == Some("sce") && paths.contains(&true) && paths.contains(&false)).then(|| {
         let message = "A parallel branch that short-circuits a block is not supported.";
-        UNSUPPORTED.at(branch.tag_span(), message).hint("Choose Toggle Parallel Mode on the branch, or give the block a rung.")
+        UNSUPPORTED
+            .at(branch.tag_span(), message)
+            .hint("Choose Toggle Parallel Mode on the branch, or give the block a rung.")
     })
 }

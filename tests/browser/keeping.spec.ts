@@ -1,0 +1,93 @@
+import { deflateSync } from "node:zlib";
+import { copied, editor, example, expect, menu, open, press, property, read, tab, test, verdictIs } from "./support.ts";
+
+const MINE = {
+  "mine.ld": "OTE(Lamp) := XIC(Switch);",
+  "mine.yaml": "- { id: Mine, kind: invariant, expression: Lamp = Switch }",
+};
+
+test("a link carries the whole workspace", async ({ app, browser }) => {
+  await open(app, MINE);
+  await app.getByLabel("Engine").selectOption("bmc");
+  const other = await browser.newPage();
+  await other.goto(await copied(app, "link"));
+  await expect(property(other, "Mine")).toHaveAttribute("data-outcome", "bounded");
+  await other.close();
+});
+
+test("a damaged, oversized or later link gets a message, and the work stays", async ({ app, site }) => {
+  await open(app, MINE);
+  const links = [
+    [(await copied(app, "link")).slice(0, -20), "damaged"],
+    [`${site}#v1.${deflateSync(Buffer.alloc(64 << 20, 32)).toString("base64url")}`, "more than the limit"],
+    [`${site}#v9.abc`, "another version"],
+  ];
+  for (const [link, message] of links) {
+    await app.goto(link);
+    await expect(app.locator(".notice")).toContainText(message);
+    await expect(property(app, "Mine")).toBeVisible();
+  }
+});
+
+test("work survives a reload, and an example leaves a way back", async ({ app }) => {
+  await editor(app, "props").fill("- { id: Typed, kind: reachable, expression: Fwd }");
+  await expect(app.locator("summary", { hasText: "Recent" })).toBeVisible();
+  await app.reload();
+  await expect(property(app, "Typed")).toBeVisible();
+  await example(app, "junction");
+  await press(app, "Go back to it");
+  await expect(property(app, "Typed")).toBeVisible();
+  await example(app, "airlock");
+  await menu(app, "Recent", /Motor starter/);
+  await expect(property(app, "Typed")).toBeVisible();
+});
+
+test("files can be dropped, in UTF-16 too", async ({ app }) => {
+  const dataTransfer = await app.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files))
+      transfer.items.add(new File([Uint16Array.from(`\ufeff${text}`, (it) => it.charCodeAt(0))], name));
+    return transfer;
+  }, MINE);
+  await app.dispatchEvent("body", "drop", { dataTransfer });
+  await expect(property(app, "Mine")).toHaveAttribute("data-outcome", "safe");
+  await tab(app, "Source");
+  await expect(editor(app, "program")).toHaveText(MINE["mine.ld"]);
+});
+
+test("a link of version 1 still opens", async ({ page, site }) => {
+  await page.goto(`${site}#${read("tests/compatibility/link-v1.txt").trim()}`);
+  await expect(page.getByText("Stored. By version 1.")).toBeVisible();
+  await expect(property(page, "Lamp")).toHaveAttribute("data-outcome", "violated");
+  await expect(page.getByLabel("Budget")).toHaveValue("5");
+});
+
+test("a saved workspace of version 1 still opens", async ({ page, site }) => {
+  await page.goto(`${site}icon.svg`);
+  await page.evaluate(
+    async (entries) => {
+      const request = indexedDB.open("rungproof");
+      request.onupgradeneeded = () => {
+        const store = request.result.createObjectStore("workspaces");
+        for (const [key, value] of Object.entries(entries)) store.put(value, key);
+      };
+      await new Promise((resolve) => request.addEventListener("success", resolve));
+    },
+    JSON.parse(read("tests/compatibility/storage-1.json")),
+  );
+  await page.goto(site);
+  await expect(page.getByText("Stored. By version 1.")).toBeVisible();
+  await expect(property(page, "Lamp")).toHaveAttribute("data-outcome", "violated");
+  await expect(page.getByLabel("Budget")).toHaveValue("5");
+});
+
+test.describe(() => {
+  test.use({ serviceWorkers: "allow" });
+  test("it works offline after one visit", async ({ app, context }) => {
+    await app.waitForFunction(() => navigator.serviceWorker.controller);
+    await context.setOffline(true);
+    await app.reload();
+    await verdictIs(app, "violated");
+    await example(app, "junction");
+  });
+});

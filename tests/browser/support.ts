@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { serve } from "../../benchmarks/chromium.ts";
+
+export const root = join(import.meta.dirname, "../..");
+export const read = (path) => readFileSync(join(root, path), "utf8");
+export { expect };
+
+/** Every test fails on an uncaught error, a breach of the page's policy, or a request to another host. */
+export const test = base.extend({
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern
+    async ({}, use) => {
+      const site = await serve(join(root, "www/dist"));
+      await use(site.url);
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  page: async ({ page, context }, use) => {
+    const troubles = [];
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    page.on("pageerror", (error) => troubles.push(error.stack));
+    page.on(
+      "console",
+      (message) => message.text().includes("Content Security Policy") && troubles.push(message.text()),
+    );
+    page.on("request", (request) => /^https?:\/\/(?!127\.0\.0\.1)/.test(request.url()) && troubles.push(request.url()));
+    await use(page);
+    expect(troubles).toEqual([]);
+  },
+  app: async ({ page, site }, use) => {
+    await page.goto(site);
+    await verdictIs(page, "violated");
+    await use(page);
+  },
+});
+
+export const verdictIs = (page, verdict) =>
+  expect(page.locator("[data-verdict]")).toHaveAttribute("data-verdict", verdict);
+export const press = (page, name) =>
+  page
+    .getByRole("button", { name, exact: typeof name === "string" })
+    .first()
+    .click();
+export const tab = (page, name) => page.getByRole("tab", { name }).click();
+export const editor = (page, file) => page.locator(`[data-file=${file}] .cm-content`);
+export const property = (page, id) => page.locator(`[data-property="${id}"]`);
+
+export async function menu(page, label, item) {
+  await page.locator("summary", { hasText: label }).first().click();
+  await press(page, item);
+}
+
+export async function example(page, name) {
+  const { title, verdict } = JSON.parse(read(`examples/${name}/example.json`));
+  await page.locator("summary", { hasText: "Examples" }).click();
+  await page.getByRole("button", { name: title }).click();
+  await expect(page.locator(".example")).toContainText(title);
+  await verdictIs(page, verdict);
+}
+
+export async function open(page, files) {
+  const given = Object.entries(files).map(([name, text]) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  }));
+  await page.locator("input[type=file][multiple]").setInputFiles(given);
+  await expect(page.locator(".program header")).toContainText(given[0].name);
+}
+
+export async function downloaded(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+export async function copied(page, item) {
+  await menu(page, "Share", `Copy ${item}`);
+  await expect(page.getByRole("alert").filter({ hasText: `The ${item} is on the clipboard` })).toBeVisible();
+  return page.evaluate(() => navigator.clipboard.readText());
+}

@@ -1,0 +1,196 @@
+//! Random programs, whose true verdicts come from a breadth-first search over the interpreter.
+//!
+//! `PROGRAMS` says how many to try, and `FIRST_SEED` where to start. `KEEP` names a folder to write them to.
+//! A failure is shrunk before it is shown.
+
+mod generate;
+mod ladder;
+mod operators;
+mod oracle;
+mod text;
+
+use crate::engine::Techniques;
+use crate::job::context::Context;
+use crate::job::program::Program;
+use crate::report::{Engine, FileId, Verdict};
+use crate::sat::MILLISECOND;
+use crate::verify::{Obstacle, Outcome, Prover, Settings};
+use crate::{File, Request};
+use fastrand::Rng;
+use generate::{Case, Logic};
+use ladder::Disguise;
+
+const ENGINES: [Engine; 7] =
+    [Engine::Auto, Engine::Bmc, Engine::KInduction, Engine::Pdr, Engine::Simulation, Engine::Paths, Engine::Simplify];
+
+#[derive(Debug, Default)]
+struct Tally {
+    seed: u64,
+    programs: u64,
+    /// Those with too many states for the search.
+    skipped: u64,
+    proofs: u64,
+    traces: u64,
+    /// Questions that `auto` left open within its allowance.
+    undecided: u64,
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+fn request(case: &Case, disguise: Disguise) -> Request {
+    let mut request = Request::new(File::new("program", case.program(disguise)));
+    request.props = Some(File::new("props", case.props(disguise)));
+    (request.options.watchdog, request.options.scan_budget) = (true, 3);
+    request
+}
+
+fn lower(request: &Request) -> Result<(Context, Program), String> {
+    let mut context = Context::new(request);
+    let program = context.read(FileId::Program).and_then(|project| context.lower(&project));
+    let refusal = format!("refused: {:?}", context.diagnostics.iter().map(|it| &it.message).collect::<Vec<_>>());
+    Ok((context, program.ok_or(refusal)?))
+}
+
+/// Every answer must be the oracle's, and a trace of up to 60 scans must be a shortest one.
+fn agree(
+    request: &Request,
+    truth: &[Option<u64>],
+    engine: Engine,
+    techniques: Techniques,
+    tally: &mut Tally,
+) -> Result<(), String> {
+    let (context, program) = lower(request)?;
+    let effort = if engine == Engine::Auto { 300 * MILLISECOND } else { MILLISECOND };
+    let settings = Settings { engine, techniques, effort, unwind: Some(6), ..context.settings() };
+    // These may run out of allowance while they shorten a trace, and then give the one that they have.
+    let may_be_longer = matches!(engine, Engine::Pdr | Engine::Simulation);
+    let events = program.claims.iter().map(|claim| claim.event).collect();
+    let outcomes = Prover::new(&program.lowered.body, events, settings).decide_quietly(0..truth.len(), settings);
+    for ((claim, outcome), &shortest) in program.claims.iter().zip(&outcomes).zip(truth) {
+        let is_right = match outcome {
+            Outcome::Unreachable(_) => shortest.is_none(),
+            Outcome::Reached(run) => shortest
+                .is_some_and(|it| it == run.stimulus.scans || (it < run.stimulus.scans && (it > 60 || may_be_longer))),
+            Outcome::Unknown { obstacle: Obstacle::Internal(_), .. } => false,
+            Outcome::Bounded { scans, .. } | Outcome::Unknown { scans, .. } => shortest.is_none_or(|it| it > *scans),
+        };
+        if !is_right {
+            return Err(format!(
+                "{}: the search says {shortest:?}, and {engine:?} with {techniques:?} says {outcome:?}",
+                claim.id
+            ));
+        }
+        tally.proofs += u64::from(matches!(outcome, Outcome::Unreachable(_)));
+        tally.traces += u64::from(matches!(outcome, Outcome::Reached(_)));
+        if let (Engine::Auto, Outcome::Unknown { obstacle, .. }) = (engine, outcome) {
+            println!("undecided: {} of seed {}, which is {shortest:?}: {obstacle:?}", claim.id, tally.seed);
+            tally.undecided += 1;
+        }
+    }
+    Ok(())
+}
+
+fn examine(case: &Case, seed: u64, tally: &mut Tally) -> Result<(), String> {
+    let (plain, mut random) = (request(case, Disguise::None), Rng::with_seed(seed));
+    tally.seed = seed;
+    let Some(truth) = oracle::shortest_runs(&lower(&plain)?.1) else {
+        tally.skipped += 1;
+        return Ok(());
+    };
+    tally.programs += 1;
+    agree(&plain, &truth, Engine::Auto, Techniques::default(), tally)?;
+
+    let [merge_latches, narrow_clocks, abstraction, leaps, lemmas] = [(); 5].map(|()| random.bool());
+    let techniques = Techniques { merge_latches, narrow_clocks, abstraction, leaps, lemmas };
+    agree(&plain, &truth, ENGINES[random.usize(..ENGINES.len())], techniques, tally)?;
+
+    let disguise = if random.bool() && matches!(case.logic, Logic::Ladder(_)) {
+        Disguise::AsText
+    } else {
+        Disguise::Shuffled(seed)
+    };
+    let disguised = request(case, disguise);
+    agree(&disguised, &truth, Engine::Auto, Techniques::default(), tally)
+        .map_err(|error| format!("{disguise:?}: {error}"))?;
+    if seed.is_multiple_of(16) { whole_job(&plain, &request(case, Disguise::AsText), &truth) } else { Ok(()) }
+}
+
+/// The report agrees with the search, the review and the other jobs run, and the two languages are equivalent.
+fn whole_job(request: &Request, as_text: &Request, truth: &[Option<u64>]) -> Result<(), String> {
+    let hurried =
+        Request { options: crate::report::Options { timeout: 2.0, ..request.options.clone() }, ..request.clone() };
+    let report = crate::check(&hurried, &mut |_| ());
+    for (result, shortest) in
+        report.properties.iter().zip(truth).filter(|(result, _)| result.verdict != Verdict::Unknown)
+    {
+        let is_reached = (result.verdict == Verdict::Violated) != (result.kind == "reachable");
+        if is_reached != shortest.is_some() || is_reached != result.trace.is_some() {
+            return Err(format!("{}: the search says {shortest:?}, and the report says {}", result.id, result.summary));
+        }
+    }
+    assert!(crate::render(&report, crate::Format::Html, &[(FileId::Program, &request.program)]).contains("</html>"));
+    assert!(crate::cover(&hurried, &mut |_| ()).coverage.is_some());
+    let compared = crate::diff(&as_text.program, &hurried, &mut |_| ());
+    match compared.properties.iter().find(|it| it.verdict == Verdict::Violated) {
+        Some(output) => Err(format!("{} differs between the ladder and its text", output.id)),
+        None => Ok(()),
+    }
+}
+
+fn shrink(mut case: Case, seed: u64) -> (Case, String) {
+    let fails = |case: &Case| examine(case, seed, &mut Tally::default()).err();
+    while let Some(smaller) = case.smaller().into_iter().find(|smaller| fails(smaller).is_some()) {
+        case = smaller;
+    }
+    let error = fails(&case).unwrap_or_default();
+    (case, error)
+}
+
+#[test]
+fn every_engine_agrees_with_an_exhaustive_search() {
+    let (mut tally, wanted) = (Tally::default(), setting("PROGRAMS", 1_500));
+    for seed in setting("FIRST_SEED", 0).. {
+        if tally.programs >= wanted {
+            break;
+        }
+        let case = generate::case(seed);
+        if let Some(folder) = std::env::var_os("KEEP").map(std::path::PathBuf::from) {
+            std::fs::write(folder.join(format!("{seed}.txt")), case.program(Disguise::None)).unwrap();
+            std::fs::write(folder.join(format!("{seed}.yaml")), case.props(Disguise::None)).unwrap();
+        }
+        if examine(&case, seed, &mut tally).is_err() {
+            let (case, error) = shrink(case, seed);
+            panic!(
+                "seed {seed}, after {tally:?}: {error}\n{}\n{}",
+                case.program(Disguise::AsText),
+                case.props(Disguise::None)
+            );
+        }
+    }
+    println!("{tally:?}");
+    assert!(
+        tally.proofs > tally.programs && tally.traces > tally.programs && tally.undecided * 50 < tally.programs,
+        "{tally:?}"
+    );
+}
+
+/// The browser tests give the same programs to the wasm build.
+#[test]
+fn programs_are_written_out_for_the_wasm_build() {
+    let decided = (0..300).filter_map(|seed| {
+        let mut request = request(&generate::case(seed), Disguise::None);
+        (request.options.timeout, request.options.review) = (1.0, false);
+        let report = crate::check(&request, &mut |_| ());
+        let text = |file: &File| String::from_utf8(file.bytes.clone()).unwrap();
+        let answers: Vec<_> = report.properties.iter().map(|it| (it.verdict, it.scans)).collect();
+        let case = serde_json::json!({ "program": text(&request.program), "props": text(request.props.as_ref()?), "answers": answers });
+        answers.iter().all(|(verdict, _)| *verdict != Verdict::Unknown).then_some(case)
+    });
+    let decided: Vec<_> = decided.collect();
+    assert!(decided.len() > 280);
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../target");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("random-programs.json"), serde_json::to_string(&decided).unwrap()).unwrap();
+}

@@ -1,1 +1,0 @@
-//! The circuit against the interpreter.

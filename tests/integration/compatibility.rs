@@ -1,0 +1,34 @@
+//! What a release wrote must open in every later one. These files are never edited: add new ones beside them.
+
+use crate::support::*;
+use rungproof::report::{Report, Verdict};
+use serde_json::Value;
+
+fn today() -> rungproof::Request {
+    request(&read("tests/compatibility/program.st"), &read("tests/compatibility/props-0.1.yaml"))
+}
+
+/// Whether every field of the old report is in the new, with a value of the same kind.
+fn keeps(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => old.iter().all(|(key, old)| {
+            ["values", "stages"].contains(&&**key) || new.get(key).is_some_and(|new| keeps(old, new))
+        }),
+        (Value::Array(old), Value::Array(new)) => old.iter().all(|old| new.iter().any(|new| keeps(old, new))),
+        _ => std::mem::discriminant(old) == std::mem::discriminant(new),
+    }
+}
+
+#[test]
+fn the_property_file_gives_the_report_that_it_gave() {
+    let stored = read("tests/compatibility/report-1.json");
+    let (old, new): (Report, Report) = (serde_json::from_str(&stored).unwrap(), run(&today()));
+    let verdicts = |report: &Report| report.properties.iter().map(|it| (it.id.clone(), it.verdict)).collect::<Vec<_>>();
+    assert_eq!((verdicts(&new), new.verdict), (verdicts(&old), Verdict::Violated));
+    assert!(keeps(&serde_json::from_str(&stored).unwrap(), &serde_json::to_value(&new).unwrap()));
+}
+
+#[test]
+fn the_stored_trace_replays() {
+    assert!(simulate(&today(), &read("tests/compatibility/trace.csv"), "p").ends_with(",1"));
+}

@@ -1,1 +1,0 @@
-//! Engines, reductions and confirmation.

@@ -1,1 +1,0 @@
-//! XML, ladder, FBD and SFC.

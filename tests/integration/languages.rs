@@ -1,0 +1,177 @@
+//! Languages, vendors' habits, and files as people save them.
+
+use crate::ladder::Ladder;
+use crate::support::*;
+use rungproof::report::{Severity, Verdict};
+use rungproof::{File, Request};
+
+const SEAL_IN: &str = "OTE(p) := (XIC(a) + XIC(p)) * XIO(b);";
+
+#[test]
+fn one_rung_means_the_same_in_every_language() {
+    let ladder = Ladder::with("")
+        .contact("0", "a", "")
+        .contact("0", "p", "")
+        .contact("1 2", "b", r#"negated="true""#)
+        .coil("3", "p", "")
+        .xml();
+    let blocks = Ladder::with("")
+        .value("a")
+        .value("p")
+        .block("OR", "", &[("IN1", "1"), ("IN2", "2")], "OUT")
+        .value("NOT b")
+        .block("AND", "", &[("IN1", "3"), ("IN2", "4")], "OUT")
+        .store("5", "p");
+    let chart = "INITIAL_STEP Off: END_STEP STEP Going: p(N); END_STEP\n\
+                 TRANSITION FROM Off TO Going := a AND NOT b; END_TRANSITION TRANSITION FROM Going TO Off := b; END_TRANSITION";
+    for version in [
+        ladder,
+        blocks.xml().replace("LD>", "FBD>"),
+        text("", "p := (a OR p) AND NOT b;"),
+        text("", "LD a\nOR p\nANDN b\nST p"),
+        text("", chart),
+    ] {
+        let report = diff(SEAL_IN, &version, "");
+        assert_eq!(
+            (report.verdict, report.properties.len()),
+            (Verdict::Safe, 1),
+            "{version}\n{:?}",
+            report.diagnostics
+        );
+    }
+}
+
+#[test]
+fn reals_round_as_ieee_754_has_it() {
+    let program = "PROGRAM Main VAR_INPUT r : REAL; END_VAR VAR_OUTPUT s : REAL; END_VAR s := r + 1.0; END_PROGRAM";
+    assert_eq!(
+        ["s > r", "s >= r", "ABS(r) < 1000.0 -> s > r"].map(|claim| breaks(program, claim)),
+        [Some(1), None, None]
+    );
+}
+
+#[test]
+fn an_execute_box_passes_its_power_on() {
+    let code = r#"<addData><data name="http://www.3s-software.com/plcopenxml/stcode"><STCode>q := b;</STCode></data></addData></block>"#;
+    let program = Ladder::with("")
+        .contact("0", "a", "")
+        .block("EXECUTE", "", &[("EN", "1")], "Out1")
+        .coil("2.Out1", "p", "")
+        .xml()
+        .replace("</block>", code);
+    assert_eq!(breaks(&program, "p = a AND (a -> q = b)"), None);
+}
+
+#[test]
+fn a_block_may_name_its_outputs_only_in_its_wires() {
+    let ladder = Ladder::with("s:SR").value("a").block("SR", "s", &[("S1", "1")], "").coil("2.Q1", "p", "");
+    assert_eq!(breaks(&ladder.xml(), "a -> p"), None);
+}
+
+#[test]
+fn a_jump_that_is_wired_on_to_a_convergence_goes_only_to_its_target() {
+    let wire = |id: &str| {
+        format!(
+            r#"<connectionPointIn>{}</connectionPointIn>"#,
+            id.split(' ').map(|id| format!(r#"<connection refLocalId="{id}"/>"#)).collect::<String>()
+        )
+    };
+    let when = |from: &str, condition: &str| {
+        format!("{}<condition><inline name=\"\"><ST><xhtml>{condition}</xhtml></ST></inline></condition>", wire(from))
+    };
+    let chart = Ladder::with("").element("step", r#"name="First" initialStep="true""#, "").element(
+        "selectionDivergence",
+        "",
+        &wire("1"),
+    );
+    let chart = chart
+        .element("transition", "", &when("2", "a"))
+        .element("jumpStep", r#"targetName="First""#, &wire("3"))
+        .element("transition", "", &when("2", "b"));
+    let chart = chart
+        .element("selectionConvergence", "", &wire("4 5"))
+        .element("step", r#"name="Second""#, &wire("6"))
+        .xml()
+        .replace("LD>", "SFC>");
+    assert_eq!(breaks(&chart, "RISING(Second.X) -> b AND NOT a"), None);
+}
+
+#[test]
+fn what_cannot_be_read_is_named_with_what_to_export() {
+    let files: [(&[u8], &str); 5] = [
+        (b"PK\x03\x04rest", "zipped"),
+        (b"\x00\x01\x02binary", "binary"),
+        (b"<RSLogix5000Content><Controller/></RSLogix5000Content>", "L5X"),
+        (b"<Project xmlns=\"www.iec.ch/public/TC65SC65BWG7TF10\"><Types/></Project>", "61131-10"),
+        (b"  \n", "empty"),
+    ];
+    for (bytes, name) in files {
+        let report = run(&Request::new(File::new("program", bytes)));
+        assert!(
+            report.diagnostics[0].message.contains(name) && report.diagnostics[0].hint.is_some(),
+            "{:?}",
+            report.diagnostics
+        );
+    }
+}
+
+#[test]
+fn every_error_is_reported_at_its_place_in_the_file() {
+    let body = "<ST><xhtml>(* é😀 *) o := i &amp; nothing;\no := alos;</xhtml></ST>";
+    let program = Ladder::with("u:User")
+        .unit("User", body)
+        .block("User", "u", &[], "o")
+        .contact("0", "aa", "")
+        .coil("2", "p", "")
+        .xml();
+    let report = check(&program, "");
+    assert_eq!(codes(&report, Severity::Error), ["unknown-name"; 3]);
+    for (error, name) in report.diagnostics.iter().zip(["nothing", "alos", "aa"]) {
+        let (line, range) = (program.lines().nth(error.line.unwrap() as usize - 1).unwrap(), error.range.unwrap());
+        assert!(line.chars().skip(error.column.unwrap() as usize - 1).collect::<String>().starts_with(name));
+        let units: Vec<u16> = line.encode_utf16().collect();
+        assert_eq!(String::from_utf16(&units[range.column as usize - 1..range.end_column as usize - 1]).unwrap(), name);
+    }
+    assert_eq!(
+        (report.diagnostics[2].network, report.diagnostics[2].hint.as_deref()),
+        (Some(2), Some("Did you mean `a`?"))
+    );
+}
+
+#[test]
+fn the_way_a_file_is_saved_changes_nothing() {
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
+    let ways: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| format!("\n\n{text}").into(),
+        &|text| utf16(text, u16::to_le_bytes),
+        &|text| utf16(&text.replace('\n', "\r\n"), u16::to_be_bytes),
+    ];
+    let ladder = Ladder::with("").contact("0", "A", "").coil("1", "P", "").xml();
+    for program in [ladder, text("", "(* Überdruck, 停止 *)\n\tif A then\tP := true; end_if;"), SEAL_IN.to_owned()] {
+        for way in ways {
+            let mut request = Request::new(File::new("program", way(&program)));
+            request.props = Some(File::new("props", way("- id: P # für\n  kind: absence\n  expression: p\n")));
+            let report = run(&request);
+            assert_eq!((report.verdict, result(&report, "P").scans), (Verdict::Violated, Some(1)));
+        }
+    }
+}
+
+#[test]
+fn a_spreadsheet_may_save_the_trace() {
+    let request = request(&text("", "p := a; x := n;"), "");
+    assert_eq!(simulate(&request, "\u{feff}Scan;A;n;\r\n1;TRUE;5;\r\n;;;\r\n3;false;;\r\n", "p x"), "1,1,5 3,0,5");
+    for (csv, cause) in [
+        ("scan;n\n1;1,5", "decimals"),
+        ("scan,a\n2,1\n1,0", "must rise"),
+        ("scan,aa\n1,1", "aa"),
+        ("scan,n\n1,99999", "32767"),
+    ] {
+        let answer = rungproof::simulate(&request, &File::new("inputs", csv), &[]);
+        assert!(answer.output.is_none() && answer.diagnostics[0].message.contains(cause), "{:?}", answer.diagnostics);
+    }
+}

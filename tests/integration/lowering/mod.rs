@@ -1,1 +1,0 @@
-//! Data, standard blocks and the environment.

@@ -1,0 +1,105 @@
+//! Comparisons, findings and commissioning tests.
+
+use crate::ladder::Ladder;
+use crate::support::*;
+use rungproof::report::{FileId, GoalStatus, Severity, Verdict};
+
+#[test]
+fn each_output_gets_a_proof_or_a_shortest_difference() {
+    let version = |preset| format!("OTE(Lamp) := XIC(Go);\nTON(Delay, {preset}) := XIC(Go);\nOTE(Horn) := XIC(Delay);");
+    let report = diff(
+        &version("T#100ms"),
+        &version("T#200ms"),
+        "- { id: Quiet, kind: invariant, expression: 'Horn -> HELD(Go, T#200ms)' }",
+    );
+    assert_eq!([result(&report, "Lamp").verdict, result(&report, "Horn").verdict], [Verdict::Safe, Verdict::Violated]);
+    assert_eq!(result(&report, "Horn").scans, Some(11));
+    let comparison = report.comparison.unwrap();
+    assert_eq!(
+        comparison.changed.iter().map(|it| (it.location.file, it.network)).collect::<Vec<_>>(),
+        [(FileId::Program, Some(2)), (FileId::Old, Some(2))]
+    );
+    assert_eq!((comparison.verdicts[0].old, comparison.verdicts[0].new), (Verdict::Violated, Verdict::Safe));
+}
+
+#[test]
+fn a_comparison_names_what_came_and_went_and_honours_assumptions() {
+    let (old, new) = ("OTE(p) := XIC(a); OTE(gone) := XIC(a);", "OTE(p) := XIC(a) * XIO(fresh);");
+    let comparison = diff(old, new, "").comparison.unwrap();
+    assert_eq!((comparison.added, comparison.removed), (vec!["fresh".to_owned()], vec!["gone".to_owned()]));
+    assert_eq!(
+        ["", "assume: [NOT b]"].map(|props| diff(&text("", "p := a;"), &text("", "p := a AND NOT b;"), props).verdict),
+        [Verdict::Violated, Verdict::Safe]
+    );
+    assert_eq!(codes(&diff(old, "OTE(other) := XIC(a);", ""), Severity::Error), ["incomparable"]);
+}
+
+#[test]
+fn a_version_that_can_hang_is_not_equivalent_to_one_that_cannot() {
+    let report = diff(&text("", "p := a;"), &text("", "p := a; WHILE n = 7 DO q := q; END_WHILE;"), "");
+    assert!(
+        report.verdict == Verdict::Violated && result(&report, "termination").summary.ends_with("new version only")
+    );
+}
+
+#[test]
+fn an_input_that_one_version_writes_does_not_leak_into_the_other() {
+    assert_eq!(diff(&text("", "p := a;"), &text("", "a := FALSE; p := a;"), "").verdict, Verdict::Violated);
+}
+
+#[test]
+fn each_finding_is_raised_and_changes_no_verdict() {
+    let chart = "INITIAL_STEP One: END_STEP STEP Two: END_STEP STEP Three: END_STEP\n\
+                 TRANSITION FROM One TO Two := a AND b AND n > 0; END_TRANSITION TRANSITION FROM Two TO Three := a AND NOT a; END_TRANSITION";
+    let cases: [(String, &[&str]); 8] = [
+        ("OTE(p) := XIC(a); OTE(q) := XIC(p) * XIO(a);".into(), &["never-on"]),
+        ("OTE(p) := XIC(a); OTE(q) := XIC(p) + XIO(a);".into(), &["never-off"]),
+        ("OTE(p) := XIC(a) * XIC(b); OTE(q) := XIC(p) * XIC(a);".into(), &["redundant-contact"]),
+        ("OTL(p) := XIC(a);".into(), &["set-without-reset"]),
+        (text("", "x := n MOD 4;\nIF x > 5 THEN\n p := a; IF b THEN q := a; END_IF;\nEND_IF;"), &["dead-branch"]),
+        (text("", "a := b; x := n;"), &["input-written"]),
+        (text("", "p := a;"), &["input-unused"]),
+        (text("", chart), &["dead-branch", "step-never-left", "step-never-reached"]),
+    ];
+    for (program, expected) in cases {
+        let report = check(&program, "");
+        let mut found: Vec<&str> =
+            report.diagnostics.iter().filter(|it| it.finding && it.line.is_some()).map(|it| &*it.code).collect();
+        found.sort_unstable();
+        assert_eq!((report.verdict, &found[..]), (Verdict::Safe, expected), "{program}");
+    }
+}
+
+#[test]
+fn a_scratch_bit_that_is_read_between_its_coils_is_no_double_coil() {
+    let ladder = Ladder::with("s:BOOL")
+        .contact("0", "a", "")
+        .coil("1", "s", "")
+        .contact("0", "s", "")
+        .coil("3", "p", "")
+        .contact("0", "b", "")
+        .coil("5", "s", "");
+    assert_eq!(codes(&check(&ladder.xml(), ""), Severity::Warning), [""; 0]);
+}
+
+#[test]
+fn a_trace_keeps_only_the_inputs_that_matter() {
+    let report =
+        check(&text("", "p := a; q := b; x := n;"), "- { id: P, kind: invariant, expression: 'NOT HELD(p, T#10s)' }");
+    assert_eq!(result(&report, "P").explanation[0].text, "Scan 1: a is on.");
+}
+
+#[test]
+fn the_tests_of_cover_replay_and_reach_what_can_be_reached() {
+    let request = request(
+        "TON(Delay, T#30s) := XIC(Go);\nOTE(Horn) := XIC(Delay) * XIC(Armed);\nOTE(Never) := XIC(Horn) * XIO(Go);",
+        "",
+    );
+    let coverage = rungproof::cover(&request, &mut |_| ()).coverage.unwrap();
+    let unreachable: Vec<&str> =
+        coverage.goals.iter().filter(|it| it.status != GoalStatus::Covered).map(|it| &*it.description).collect();
+    assert_eq!(unreachable, ["Never on"]);
+    let horn = coverage.goals.iter().find(|it| it.description == "Horn on").unwrap();
+    let rows = simulate(&request, &coverage.tests[horn.test.unwrap() - 1].to_csv(), "Horn");
+    assert!(coverage.tests.len() <= 2 && rows.contains(&format!("{},1", horn.scan.unwrap())));
+}

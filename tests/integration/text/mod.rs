@@ -1,1 +1,0 @@
-//! Text languages, properties and trace files.

@@ -1,0 +1,38 @@
+//! The documents that are generated from the source. With `UPDATE=1` set, the tests write them afresh.
+
+mod property_file;
+
+use crate::source::codes;
+use std::path::Path;
+
+fn expect(path: &str, content: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(path);
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(&path, content).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(&path).is_ok_and(|it| it == content),
+        "{path:?} is out of date: run the tests with UPDATE=1"
+    );
+}
+
+fn expect_schema(path: &str, schema: &schemars::Schema) {
+    expect(path, &(serde_json::to_string_pretty(schema).unwrap() + "\n"));
+}
+
+#[test]
+fn the_schema_of_the_report() {
+    expect_schema("report.schema.json", &schemars::schema_for!(crate::report::Report));
+}
+
+#[test]
+fn the_table_of_diagnostic_codes() {
+    let rows: String = codes::all()
+        .map(|code| format!("| `{}` | {} | {} |\n", code.name, code.severity.name(), code.meaning))
+        .collect();
+    let introduction = "An error refuses the input. Warnings and notes never change a verdict. A code keeps its name in every release.";
+    expect(
+        "diagnostics.md",
+        &format!("# Diagnostic codes\n\n{introduction}\n\n| Code | Severity | Meaning |\n|---|---|---|\n{rows}"),
+    );
+}

@@ -1,0 +1,3 @@
+pub fn run(_: &xshell::Shell) -> anyhow::Result<()> {
+    Ok(())
+}
