@@ -127,7 +127,7 @@ fn the_reader_knows_every_key_and_kind_of_the_schema() {
         diagnostics.iter().all(|it| it.code.name != "unknown-key")
     };
     assert!(
-        keys(&schema["$defs"]["Whole"]).iter().all(|key| is_known(format!("{key}: x"))) && !is_known("other: x".into())
+        keys(&schema["$defs"]["Whole"]).iter().all(|key| is_known(format!("{key}: []"))) && !is_known("other: x".into())
     );
     let demands = schema["$defs"]["Property"]["oneOf"].as_array().unwrap();
     assert_eq!(demands.iter().map(|it| it["properties"]["kind"]["const"].as_str().unwrap()).collect::<Vec<_>>(), KINDS);

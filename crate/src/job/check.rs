@@ -13,7 +13,7 @@ use crate::source::codes::job::{DEAD_END, IMPOSSIBLE_ASSUMPTIONS};
 use crate::verify::{DeadEnd, Outcome, Prover};
 
 const EFFORT_FOR_A_DOUBT: Work = 150 * MILLISECOND;
-const EFFORT_FOR_ALL_DOUBTS: Work = 1_500 * MILLISECOND;
+const EFFORT_FOR_ALL_DOUBTS: Work = 600 * MILLISECOND;
 
 /// Proves or refutes each property of `request.props`, and those that are always checked.
 ///
@@ -40,7 +40,7 @@ fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Repo
     progress(Progress::Stage { stage: Stage::Reviewing });
     let (reviewing, statistics) = (context.seconds(), prover.statistics.clone());
     let mut findings = Vec::from_iter(note_limits(&reporter, &mut prover, &dead_end, &mut decided));
-    if context.options.review {
+    if context.options.review && !context.settings().deadline.has_passed() {
         note_vacuity(&reporter, &mut prover, &first_doubts, &mut decided);
         drop(prover);
         findings.extend(second_look::review(&reporter, &project, &mut decided));

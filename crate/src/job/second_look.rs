@@ -21,7 +21,7 @@ pub fn review(reporter: &Reporter, project: &Project, decided: &mut [Decided]) -
     for violated in
         decided.iter_mut().filter(|it| it.result.verdict == Verdict::Violated).take(MOST_VIOLATIONS_WITH_SUSPECTS)
     {
-        if let Outcome::Reached(witness) = &violated.outcome {
+        if let (Outcome::Reached(witness), false) = (&violated.outcome, settings.deadline.has_passed()) {
             let origins = review::suspects(
                 &lowered.body,
                 reporter.influence(),

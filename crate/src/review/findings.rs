@@ -17,8 +17,11 @@ use rustc_hash::FxHashSet;
 const MOST_VARIABLES: usize = 20_000;
 /// Of the goals that random runs did not reach.
 const MOST_QUESTIONS: usize = 120;
+const QUESTIONS_BY_GOALS: usize = 120_000;
 const EFFORT_FOR_A_GOAL: Work = 20 * MILLISECOND;
 const EFFORT_FOR_ALL_GOALS: Work = 120 * MILLISECOND;
+/// In goals, summed over scans.
+const MOST_RANDOM_WORK: usize = 1_000_000;
 const MOST_OF_A_KIND: usize = 25;
 
 pub struct Finding {
@@ -54,19 +57,23 @@ pub fn last_write(body: &ScanBody, variable: VarId) -> Option<Span> {
 fn out_of_reach(source: &ScanBody, settings: Settings) -> Vec<Finding> {
     let (body, goals) = mark(source, true);
     let mut open: FxHashSet<Event> = goals.iter().map(|goal| Event::Flag(goal.flag)).collect();
-    let (mut random, mut idle) = (RandomRuns::new(&body), 0);
+    let (mut random, mut idle, mut work) = (RandomRuns::new(&body), 0, 0);
     for _ in 0..32 {
         let before = open.len();
-        if before == 0 || idle == 4 || settings.deadline.has_passed() {
+        if before == 0 || idle == 4 || work > MOST_RANDOM_WORK || settings.deadline.has_passed() {
             break;
         }
-        random.next(32, &mut |machine| machine.outcome().events.iter().for_each(|(event, _)| _ = open.remove(event)));
+        random.next(32, &mut |machine| {
+            work += goals.len() + machine.outcome().passes as usize;
+            machine.outcome().events.iter().for_each(|(event, _)| _ = open.remove(event));
+        });
         idle = if open.len() == before { idle + 1 } else { 0 };
     }
     let mut asked: Vec<usize> =
         (0..goals.len()).filter(|&index| open.contains(&Event::Flag(goals[index].flag))).collect();
     asked.arrange_by_key(|&index| goals[index].kind == Kind::ContactBlocks);
-    asked.truncate(MOST_QUESTIONS);
+    // Each question costs a pass over the whole circuit.
+    asked.truncate(MOST_QUESTIONS.min(QUESTIONS_BY_GOALS / goals.len().max(1)));
     if asked.is_empty() {
         return Vec::new();
     }

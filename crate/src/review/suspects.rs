@@ -13,10 +13,10 @@ use crate::verify::Witness;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MOST_SUSPECTS: usize = 12;
-const OTHER_RUNS: usize = 6;
+const OTHER_RUNS: usize = 10;
 const CHANGES_IN_A_RUN: usize = 10;
 /// In statements, summed over every scan that is run.
-const MOST_WORK: usize = 6_000_000;
+const MOST_WORK: usize = 3_000_000;
 /// A larger program is first cut down to what bears on the property.
 const MOST_STATEMENTS_UNSLICED: usize = 400;
 /// Compiling a statement costs about this many runs of it.

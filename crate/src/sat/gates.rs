@@ -3,6 +3,7 @@
 use super::{Backend, Budget, Literal, Solver, Work};
 use crate::circuit::{Aig, Lit, Node};
 
+const GATES_BETWEEN_CLOCK_READINGS: usize = 50_000;
 const CLAUSES_OF_A_GATE: Work = 600;
 
 enum Shape {
@@ -58,10 +59,19 @@ impl GateSolver {
     }
 
     pub fn literal(&mut self, aig: &Aig, lit: Lit) -> Literal {
-        let mut pending = Vec::new();
         loop {
-            if let Some(literal) = self.known(lit) {
+            if let Some(literal) = self.load(aig, lit, usize::MAX) {
                 return literal;
+            }
+        }
+    }
+
+    /// None if it takes more than so many new variables. What was loaded stays.
+    fn load(&mut self, aig: &Aig, lit: Lit, most: usize) -> Option<Literal> {
+        let (mut pending, before) = (Vec::new(), self.variables());
+        loop {
+            if self.known(lit).is_some() || self.variables() - before > most {
+                return self.known(lit);
             }
             self.literals.resize(aig.nodes().len(), None);
             let node = pending.pop().unwrap_or(lit.node());
@@ -120,6 +130,11 @@ impl GateSolver {
     pub fn can_hold(&mut self, aig: &Aig, lits: &[Lit], budget: &mut Budget) -> Option<bool> {
         if lits.contains(&Lit::FALSE) {
             return Some(false);
+        }
+        for &lit in lits {
+            while self.load(aig, lit, GATES_BETWEEN_CLOCK_READINGS).is_none() {
+                (!budget.deadline.has_passed()).then_some(())?;
+            }
         }
         let assumptions = self.literals(aig, lits.iter().copied());
         self.solve(&assumptions, budget)

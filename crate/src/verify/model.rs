@@ -20,7 +20,7 @@ pub struct Model {
     /// Its circuit has moved to `whole`.
     pub encoding: Encoding,
     pub whole: Rc<Circuit>,
-    /// Its roots are the targets.
+    /// Its roots are the targets, and last whether no loop has been cut so far.
     pub reduced: Projection,
     pub confirmer: RefCell<Confirmer>,
     pub unrolling: Unrolling,
@@ -52,10 +52,11 @@ impl Model {
             Abandoned::OutOfTime => Obstacle::Time,
             Abandoned::Inconsistent => Obstacle::Internal("a value left the range worked out for it"),
         })?;
+        let roots = [&encoding.events[..], &[never_cut(&mut encoding.circuit, &encoding.cuts)]].concat();
         let (whole, encoded) = (Rc::new(std::mem::take(&mut encoding.circuit)), now());
         let merges = settings.techniques.merge_latches && encoding.events.iter().any(|&event| event != Lit::FALSE);
         let equalities = if merges { constant_and_equal_latches(&whole, should_stop) } else { Vec::new() };
-        let reduced = merge(&whole, &encoding.events, &equalities);
+        let reduced = merge(&whole, &roots, &equalities);
         let confirmer = Confirmer::new(&whole, equalities, &mut Budget::new(u64::MAX, settings.deadline))?;
         let seconds = (encoded - started, now() - encoded);
         Ok(Self { encoding, whole, reduced, confirmer: confirmer.into(), unrolling, names: OnceCell::new(), seconds })
@@ -119,4 +120,12 @@ impl Model {
         unrolling.passes.extend(growing.filter(|&(_, passes)| passes <= MOST_PASSES));
         (unrolling.passes != self.unrolling.passes).then_some(unrolling)
     }
+}
+
+fn never_cut(circuit: &mut Circuit, cuts: &[(LabelId, Lit)]) -> Lit {
+    let is_cut = circuit.aig.any(cuts.iter().map(|&(_, cut)| cut));
+    let before = if is_cut == Lit::FALSE { Lit::TRUE } else { circuit.add_latch(Some(true)) };
+    let so_far = circuit.aig.and(before, !is_cut);
+    circuit.set_next(before, so_far);
+    so_far
 }

@@ -13,6 +13,8 @@ use std::rc::Rc;
 
 const SHORTEST_SLICE: Work = 3 * MILLISECOND;
 const LONGEST_SLICE: Work = 60 * MILLISECOND;
+/// The next circuit is about four times the size.
+const WORK_OF_UNROLLING_A_GATE: Work = 8_000;
 const MOST_LIVE_SEARCHES: usize = 24;
 /// Well inside what a browser tab can hold.
 const MOST_BYTES: usize = 600 << 20;
@@ -129,6 +131,10 @@ impl<'a> Prover<'a> {
                 Some(outcome)
             }
             Step::Unroll(unrolling) => {
+                task.spent += task.model.whole.aig.nodes().len() as Work * WORK_OF_UNROLLING_A_GATE;
+                if task.spent > settings.effort {
+                    return Some(task.give_up(Obstacle::Time));
+                }
                 if self.model.as_ref().is_ok_and(|latest| Rc::ptr_eq(latest, &task.model)) {
                     match Model::new(self.body, &self.targets, unrolling, settings) {
                         Ok(model) => self.model = Ok(Rc::new(model)),
@@ -138,7 +144,6 @@ impl<'a> Prover<'a> {
                     self.count_model();
                 }
                 task.model = self.model.clone().ok()?;
-                task.spent += task.model.whole.aig.nodes().len() as Work * 300;
                 task.suspend();
                 None
             }

@@ -14,6 +14,10 @@ use std::rc::Rc;
 const DEFAULT_UNWIND: u32 = 20;
 /// A run that could be this short is made as short as it can be.
 const SHORTEST_UP_TO: u64 = 60;
+/// For each gate, what the search among uncut runs may take before the loops are unrolled further.
+const WORK_OF_A_DETOUR: Work = 10_000;
+/// Once a run is known, loops are unrolled only this far in search of a shorter one.
+const MOST_PASSES_TO_SHORTEN: u32 = 256;
 const MOST_LEMMAS: usize = 32;
 
 /// A proved target, and the latches of the reduced circuit that it reads.
@@ -49,13 +53,15 @@ pub struct Task {
     pub depth: u64,
     /// The shortest run so far, while a shorter one is sought.
     best: Option<Witness>,
+    /// While it searches only runs with no cut loop: the unrolling to go on with, and by when.
+    detour: Option<(Unrolling, Work)>,
     pub seconds_confirming: f64,
 }
 
 impl Task {
     pub fn new(target: usize, event: Event, model: Rc<Model>) -> Self {
-        let (search, spent, lemmas_seen, depth, best, seconds_confirming) = Default::default();
-        Self { target, event, model, search, spent, lemmas_seen, depth, best, seconds_confirming }
+        let (search, spent, lemmas_seen, depth, best, detour, seconds_confirming) = Default::default();
+        Self { target, event, model, search, spent, lemmas_seen, depth, best, detour, seconds_confirming }
     }
 
     pub fn is_live(&self) -> bool {
@@ -93,7 +99,11 @@ impl Task {
         self.take_up_lemmas(lemmas, settings, budget);
         let Some(search) = &mut self.search else { return Step::Paused };
         let progress = search.portfolio.work(budget);
-        self.depth = self.depth.max(search.portfolio.depth());
+        let is_over = !matches!(progress, Progress::Reached { .. } | Progress::Paused);
+        if let Some((unrolling, _)) = self.detour.take_if(|(_, until)| is_over || (self.spent > *until && matches!(progress, Progress::Paused))) {
+            return self.unroll(unrolling);
+        }
+        self.depth = self.depth.max(if self.detour.is_some() { 0 } else { search.portfolio.depth() });
         let reduced = &self.model.reduced;
         match progress.lift(&search.origins, &reduced.circuit).lift(&reduced.origins, &self.model.whole) {
             Progress::Paused => Step::Paused,
@@ -123,13 +133,14 @@ impl Task {
     /// Starts the search, or starts it again with new lemmas. Restarts at most double the work.
     fn take_up_lemmas(&mut self, lemmas: &[Lemma], settings: Settings, budget: &mut Budget) {
         let (spent, seen) = self.lemmas_seen;
-        if self.is_live() && (lemmas.len() == seen || self.spent < 2 * spent || self.best.is_some()) {
+        let is_busy = self.best.is_some() || self.detour.is_some();
+        if self.is_live() && (lemmas.len() == seen || self.spent < 2 * spent || is_busy) {
             return;
         }
         self.lemmas_seen = (self.spent, lemmas.len());
         let (circuit, roots) = (&self.model.reduced.circuit, &self.model.reduced.roots);
         let mut usable = Vec::new();
-        if !lemmas.is_empty() {
+        if !lemmas.is_empty() && !is_busy {
             let inside = cone(circuit, &[roots[self.target]], |_| Fate::Keep);
             let suits =
                 |it: &&Lemma| Rc::ptr_eq(&it.model, &self.model) && it.latches.iter().all(|latch| inside[latch.node()]);
@@ -139,7 +150,12 @@ impl Task {
             return;
         }
         let chosen: Vec<Lit> = std::iter::once(&self.target).chain(&usable).map(|&target| roots[target]).collect();
-        let (problem, origins) = Problem::of(project(circuit, &chosen, |_| Fate::Keep));
+        let uncut = roots.last().filter(|_| self.detour.is_some());
+        let mut projection = project(circuit, &[&chosen[..], uncut.copied().as_slice()].concat(), |_| Fate::Keep);
+        if let Some(uncut) = projection.roots.pop_if(|_| uncut.is_some()) {
+            projection.roots[0] = projection.circuit.aig.and(projection.roots[0], uncut);
+        }
+        let (problem, origins) = Problem::of(projection);
         budget.spend_on(circuit.aig.nodes().len() + 8 * problem.size(), 10);
         self.search = Some(Search { portfolio: self.engines(&problem, settings), problem, origins, lemmas: usable });
     }
@@ -220,20 +236,32 @@ impl Task {
             return Step::Done(Outcome::Reached(witness));
         }
         self.best = Some(witness);
-        if let Some(search) = self.search.take() {
+        let was_on_detour = self.detour.take().is_some();
+        if let Some(search) = self.search.take().filter(|_| !was_on_detour) {
             self.search = Some(Search { portfolio: self.engines(&search.problem, settings), ..search });
         }
         Step::Paused
+    }
+
+    fn unroll(&mut self, unrolling: Unrolling) -> Step {
+        match self.best.is_some() && unrolling.passes.values().any(|&passes| passes > MOST_PASSES_TO_SHORTEN) {
+            true => Step::Done(self.give_up(Obstacle::Unrolling)),
+            false => Step::Unroll(unrolling),
+        }
     }
 
     /// The circuit may have more runs than the program in three places: cut loops, leaps and stubs.
     fn account_for_miss(&mut self, body: &ScanBody, run: &Run, stimulus: &Stimulus, settings: Settings) -> Step {
         let loops = self.model.loops_cut(run, settings);
         if !loops.is_empty() {
-            return self
-                .model
-                .deepened(&loops)
-                .map_or_else(|| Step::Done(self.give_up(Obstacle::Unrolling)), Step::Unroll);
+            let Some(unrolling) = self.model.deepened(&loops) else { return Step::Done(self.give_up(Obstacle::Unrolling)) };
+            // A loop that can hang is cut however far it is unrolled, so runs that keep clear of cuts are tried first.
+            if settings.engine != Engine::Auto || matches!(self.event, Event::Hang | Event::Overrun(_)) || self.detour.take().is_some() {
+                return self.unroll(unrolling);
+            }
+            let allowance = MILLISECOND + self.search.take().map_or(0, |search| search.problem.size()) as Work * WORK_OF_A_DETOUR;
+            self.detour = Some((unrolling, self.spent + allowance));
+            return Step::Paused;
         }
         if run.has_leaps {
             self.spent += stimulus.changes.len() as Work * MILLISECOND / 100;

@@ -1,5 +1,6 @@
 //! Unrolls loops, and cuts those that go on too long.
 
+use super::number::Word;
 use super::{Encoded, Encoder};
 use crate::circuit::Lit;
 use crate::scan::*;
@@ -18,8 +19,11 @@ impl Encoder<'_> {
         let full_cost = SURE_PASSES[usize::from(!inner.counted)];
         let mut allowance = u64::from(watched.fold(self.unrolling.of(inner.label), u32::max)) * full_cost;
         let (mark, mut last_guard) = (self.store.mark(), self.guard);
+        let (mut written, mut earlier) = (BTreeSet::new(), Vec::new());
+        let mut note = |statement: &Statement| written.extend(statement.target().into_iter().flat_map(Place::candidates));
+        inner.body.iter().for_each(|statement| statement.walk(&mut note));
         self.open_loops += 1;
-        for pass in 0.. {
+        for pass in 0u32.. {
             let goes_on = self.test(&inner.condition);
             self.leave(inner.label, !goes_on);
             if self.guard == Lit::FALSE {
@@ -30,8 +34,12 @@ impl Encoder<'_> {
             }
             let cost = if inner.counted || self.guard == last_guard { 1 } else { full_cost };
             if allowance < cost {
-                self.cut(inner, pass)?;
+                self.hang_on_repeat(inner, &written, &earlier, pass)?;
+                self.cut(inner, &written, pass)?;
                 break;
+            }
+            if pass.is_power_of_two() {
+                earlier.push(written.iter().map(|&variable| self.store.get(variable).clone()).collect());
             }
             (allowance, last_guard) = (allowance - cost, self.guard);
             self.spend(1)?;
@@ -45,8 +53,29 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn cut(&mut self, inner: &Loop, passes: u32) -> Encoded<()> {
-        let (mut written, mut compared, mut is_innermost) = (BTreeSet::new(), Vec::new(), true);
+    /// A loop that is back in an earlier state hangs, exactly. No unrolling would ever take it past its cut.
+    fn hang_on_repeat(&mut self, inner: &Loop, written: &BTreeSet<VarId>, earlier: &[Vec<Word>], passes: u32) -> Encoded<()> {
+        let mut repeats = Lit::FALSE;
+        for state in earlier {
+            let mut is_same = Lit::TRUE;
+            for (&variable, before) in written.iter().zip(state) {
+                let (ty, now) = (self.body.variable(variable).ty, self.store.get(variable).clone());
+                let same = self.compare(CompareOp::Equal, if ty.is_real() { Type::Ulint } else { ty }, before, &now);
+                is_same = self.circuit.aig.and(is_same, same);
+            }
+            repeats = self.circuit.aig.or(repeats, is_same);
+            self.spend(written.len())?;
+        }
+        for budget in self.budgets.clone().into_iter().filter(|&budget| !inner.counted && budget > passes) {
+            self.raise(Event::Overrun(budget), repeats);
+        }
+        self.raise(Event::Hang, repeats);
+        self.end_if(repeats);
+        Ok(())
+    }
+
+    fn cut(&mut self, inner: &Loop, written: &BTreeSet<VarId>, passes: u32) -> Encoded<()> {
+        let (mut compared, mut is_innermost) = (Vec::new(), true);
         let mut note_comparisons = |expression: &Expr| {
             expression.walk(&mut |part| {
                 if matches!(part.kind, ExprKind::Compare(..)) {
@@ -57,7 +86,6 @@ impl Encoder<'_> {
         note_comparisons(&inner.condition);
         for statement in &inner.body {
             statement.walk(&mut |statement| {
-                written.extend(statement.target().into_iter().flat_map(Place::candidates));
                 statement.expressions().into_iter().for_each(&mut note_comparisons);
                 is_innermost &= !matches!(statement.kind, StatementKind::Loop(_));
             });
@@ -74,13 +102,13 @@ impl Encoder<'_> {
             let mut may_hang = Lit::TRUE;
             for measure in measures.take(if is_innermost && self.open_loops < 3 { MOST_MEASURES } else { 1 }) {
                 for direction in [CompareOp::Greater, CompareOp::Less] {
-                    let stalls = self.stalls(inner, &written, measure, direction)?;
+                    let stalls = self.stalls(inner, written, measure, direction)?;
                     may_hang = self.circuit.aig.and(may_hang, stalls);
                 }
             }
             self.raise(Event::Hang, may_hang);
         }
-        self.pass_from_anywhere(inner, &written, |_| ())?;
+        self.pass_from_anywhere(inner, written, |_| ())?;
         let goes_on = self.test(&inner.condition);
         self.leave(inner.label, !goes_on);
         self.end_if(Lit::TRUE);

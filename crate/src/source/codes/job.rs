@@ -8,6 +8,5 @@ codes! {
     DEAD_END = "dead-end", Warning, "Some run reaches a state in which no input meets the assumptions.";
     RUN_ENDED = "run-ended", Warning, "A simulated scan hung, faulted or broke an assumption, so later scans do not exist.";
     IGNORED_COLUMN = "ignored-column", Note, "A column of the trace CSV is not an input, so it sets nothing.";
-    #[allow(dead_code, reason = "the npm package raises it")]
     OUT_OF_MEMORY = "out-of-memory", Warning, "The browser or Node ran out of memory, so open properties are unknown.";
 }

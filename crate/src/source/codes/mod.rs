@@ -1,11 +1,12 @@
 //! Every diagnostic code, by the stage that raises it. A released code keeps its name.
 
+use super::Code;
+
 /// Declares codes as `NAME = "name", Severity, "Meaning.";` and lists them in `ALL`.
 macro_rules! codes {
-    ($($(#[$attribute:meta])* $constant:ident = $name:literal, $severity:ident, $meaning:literal;)*) => {
-        $($(#[$attribute])* pub static $constant: $crate::source::Code =
+    ($($constant:ident = $name:literal, $severity:ident, $meaning:literal;)*) => {
+        $(pub static $constant: $crate::source::Code =
             $crate::source::Code { name: $name, severity: $crate::source::Severity::$severity, meaning: $meaning };)*
-        #[cfg(test)]
         pub static ALL: &[&$crate::source::Code] = &[$(&$constant),*];
     };
 }
@@ -17,7 +18,6 @@ pub mod lowering;
 pub mod review;
 pub mod text;
 
-#[cfg(test)]
-pub fn all() -> impl Iterator<Item = &'static super::Code> {
+pub fn all() -> impl Iterator<Item = &'static Code> {
     [general::ALL, text::ALL, graphical::ALL, lowering::ALL, job::ALL, review::ALL].into_iter().flatten().copied()
 }

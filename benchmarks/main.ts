@@ -1,0 +1,22 @@
+// `cargo xtask bench`: prints each table of docs/benchmarks.md, and fails if any two verdicts disagree.
+
+import { againstAbc } from "./abc.ts";
+import { pageTimes } from "./page.ts";
+import { longerLines, longerTimers, wholePlant } from "./plant.ts";
+import { generate } from "./workloads.ts";
+
+const cases = generate(Number(process.env.SEED ?? 0));
+const parts: Record<string, () => Promise<void> | void> = {
+  plant: () => wholePlant(cases),
+  abc: () => againstAbc(cases),
+  timers: () => longerTimers(cases),
+  lines: () => longerLines(cases),
+  page: () => pageTimes(cases),
+};
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) {
+  const part = parts[name];
+  if (!part) throw new Error(`There is no part named ${name}.`);
+  console.log(`\n## ${name}\n`);
+  await part();
+}

@@ -1,0 +1,71 @@
+// The plant cases, whose verdicts are known by construction, and the command run on one of them.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Report, Verdict } from "../www/package/src/index.ts";
+
+export const FOLDER = "target/workloads";
+export const CAP_SECONDS = 20;
+export const COMMAND = process.env.RUNGPROOF ?? "target/release/rungproof";
+
+export interface Case {
+  name: string;
+  program: string;
+  props: string;
+  args: string[];
+  properties: Record<string, { verdict: Verdict }>;
+}
+
+export function generate(seed: number): Case[] {
+  execFileSync("python3", ["benchmarks/plant/generate.py", FOLDER, "--seed", String(seed)]);
+  const cases: Case[] = JSON.parse(readFileSync(join(FOLDER, "cases.json"), "utf8"));
+  return cases.map((it) => ({ ...it, program: join(FOLDER, it.program), props: join(FOLDER, it.props) }));
+}
+
+export function named(cases: Case[], name: string): Case {
+  const found = cases.find((it) => it.name === name);
+  if (!found) throw new Error(`There is no case named ${name}.`);
+  return found;
+}
+
+/** The wall time of a whole process. One that ends quickly is run three times, and the least is kept. */
+export function timed(program: string, args: string[]): { seconds: number; output: string } {
+  const once = () => {
+    const started = performance.now();
+    const { stdout } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 30, timeout: (CAP_SECONDS + 2) * 1000, killSignal: "SIGKILL" });
+    return { seconds: (performance.now() - started) / 1000, output: stdout ?? "" };
+  };
+  const first = once();
+  return first.seconds > 0.3 ? first : { ...first, seconds: Math.min(first.seconds, once().seconds, once().seconds) };
+}
+
+export function checkArguments({ program, props, args }: Case): string[] {
+  return ["check", program, "--props", props, ...args, "--format", "json", "--timeout", String(CAP_SECONDS)];
+}
+
+export function native(workload: Case, ...more: string[]): { seconds: number; report: Report } {
+  const { seconds, output } = timed(COMMAND, [...checkArguments(workload), ...more]);
+  return { seconds, report: JSON.parse(output) };
+}
+
+/** Whether every property was decided. A wrong verdict throws. */
+export function isDecided(workload: Case, report: Report): boolean {
+  for (const { id, verdict } of report.properties) {
+    const expected = workload.properties[id]?.verdict ?? verdict;
+    if (verdict !== expected && verdict !== "unknown") throw new Error(`${workload.name}: ${id} is ${expected}, not ${verdict}.`);
+  }
+  return report.verdict !== "error" && report.properties.every(({ verdict }) => verdict !== "unknown");
+}
+
+export function geometricMean(values: number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+export function row(...cells: (string | number)[]): void {
+  console.log(`| ${cells.map((cell) => (typeof cell === "number" ? cell.toPrecision(3) : cell)).join(" | ")} |`);
+}
