@@ -20,11 +20,16 @@ async function abc(): Promise<{ verdict: Verdict; seconds: number } | undefined>
   const [started, racing] = [performance.now(), new AbortController()];
   const attempt = (args: string[]) =>
     new Promise<{ verdict: Verdict; seconds: number; args: string[] }>((resolve, reject) => {
-      execFile("berkeley-abc", args, { signal: racing.signal, timeout: CAP * 1000, killSignal: "SIGKILL" }, (_, output) => {
-        const verdict = verdictOf(output);
-        if (verdict) resolve({ verdict, args, seconds: (performance.now() - started) / 1000 });
-        else reject();
-      });
+      execFile(
+        "berkeley-abc",
+        args,
+        { signal: racing.signal, timeout: CAP * 1000, killSignal: "SIGKILL" },
+        (_, output) => {
+          const verdict = verdictOf(output);
+          if (verdict) resolve({ verdict, args, seconds: (performance.now() - started) / 1000 });
+          else reject();
+        },
+      );
     });
   const first = await Promise.any(SCRIPTS.map(attempt)).catch(() => undefined);
   racing.abort();
@@ -38,12 +43,17 @@ export async function againstAbc(cases: Case[]): Promise<void> {
   for (const workload of cases.filter(({ name }) => CHOSEN.test(name))) {
     for (const id of Object.keys(workload.properties)) {
       const { seconds, report } = native(workload, "--property", id, "--no-review");
-      execFileSync(COMMAND, ["export", workload.program, "--props", workload.props, ...workload.args, "--property", id, "--aiger", CIRCUIT], { stdio: "ignore" });
+      execFileSync(
+        COMMAND,
+        ["export", workload.program, "--props", workload.props, ...workload.args, "--property", id, "--aiger", CIRCUIT],
+        { stdio: "ignore" },
+      );
       const [theirs, own] = [await abc(), report.properties[0]];
       const isReached = (own?.verdict === "violated") !== (own?.kind === "reachable");
       properties++;
       decided += Number(isDecided(workload, report));
-      if (theirs && own?.verdict !== "unknown" && isReached !== (theirs.verdict === "violated")) throw new Error(`${workload.name}: ABC disagrees on ${id}.`);
+      if (theirs && own?.verdict !== "unknown" && isReached !== (theirs.verdict === "violated"))
+        throw new Error(`${workload.name}: ABC disagrees on ${id}.`);
       if (theirs) compared.push({ ours: seconds, theirs: theirs.seconds });
       row(workload.name, id, seconds, seconds - (report.statistics.stages.read ?? 0), theirs?.seconds ?? "undecided");
     }
@@ -52,6 +62,9 @@ export async function againstAbc(cases: Case[]): Promise<void> {
   console.log();
   row("Decided by rungproof, and by ABC", `${decided} and ${compared.length} of ${properties}`);
   row("Times faster, geometric mean", geometricMean(compared.map(({ ours, theirs }) => theirs / ours)));
-  row(`Over 3 times slower, of the ${slow.length} where ABC takes over 0.1 s`, String(slow.filter(({ ours, theirs }) => ours > 3 * theirs).length));
+  row(
+    `Over 3 times slower, of the ${slow.length} where ABC takes over 0.1 s`,
+    String(slow.filter(({ ours, theirs }) => ours > 3 * theirs).length),
+  );
   row("Worst ratio there", Math.max(...slow.map(({ ours, theirs }) => ours / theirs)));
 }

@@ -52,8 +52,13 @@ export async function pageTimes(cases: Case[]): Promise<void> {
   }
   const page = await visit(browser, site.url);
   const loaded = await page.evaluate<string[]>("performance.getEntriesByType('resource').map((it) => it.name)");
-  const scripts = assets.filter((name) => name.endsWith(".js") && (name.startsWith("worker") || loaded.some((url) => url.endsWith(name))));
-  row("First-load JavaScript, gzipped (KB)", scripts.reduce((sum, name) => sum + kilobytes(`assets/${name}`), 0));
+  const scripts = assets.filter(
+    (name) => name.endsWith(".js") && (name.startsWith("worker") || loaded.some((url) => url.endsWith(name))),
+  );
+  row(
+    "First-load JavaScript, gzipped (KB)",
+    scripts.reduce((sum, name) => sum + kilobytes(`assets/${name}`), 0),
+  );
   row("Navigation to first verdict (ms)", median(firsts));
 
   const edits = [];
@@ -67,12 +72,15 @@ export async function pageTimes(cases: Case[]): Promise<void> {
   await page.getByText("Examples", { exact: true }).click();
   await page.getByRole("button", { name: "one-hour timer" }).click();
   const wait = await page.locator(".fold").first().boundingBox();
-  row("Longest task while scrubbing 360,000 scans (ms)", await longestTask(page, async () => {
-    await page.mouse.move(wait?.x ?? 0, (wait?.y ?? 0) + 50);
-    await page.mouse.down();
-    await page.mouse.move((wait?.x ?? 0) + 200, (wait?.y ?? 0) + 50, { steps: 100 });
-    await page.mouse.up();
-  }));
+  row(
+    "Longest task while scrubbing 360,000 scans (ms)",
+    await longestTask(page, async () => {
+      await page.mouse.move(wait?.x ?? 0, (wait?.y ?? 0) + 50);
+      await page.mouse.down();
+      await page.mouse.move((wait?.x ?? 0) + 200, (wait?.y ?? 0) + 50, { steps: 100 });
+      await page.mouse.up();
+    }),
+  );
 
   for (const rungs of ["1000", "10000"]) {
     const { program, props } = named(cases, `line/${rungs}_safe`);
@@ -80,11 +88,16 @@ export async function pageTimes(cases: Case[]): Promise<void> {
     const longest = await longestTask(page, async () => {
       await page.locator("input[type=file]").setInputFiles([program, props]);
       await page.mouse.move(300, 300);
-      while ((await page.evaluate<number>("seen.verdicts.length")) === verdicts) await page.mouse.wheel(0, 300).then(() => page.waitForTimeout(50));
+      while ((await page.evaluate<number>("seen.verdicts.length")) === verdicts)
+        await page.mouse.wheel(0, 300).then(() => page.waitForTimeout(50));
     });
     const verdict = await page.locator("[data-verdict]").getAttribute("data-verdict");
     if (verdict !== "safe") throw new Error(`The page says that the line of ${rungs} rungs is ${verdict}.`);
-    row(`${rungs} rungs, scrolling: to the verdict (s), longest task (ms)`, (performance.now() - started) / 1000, longest);
+    row(
+      `${rungs} rungs, scrolling: to the verdict (s), longest task (ms)`,
+      (performance.now() - started) / 1000,
+      longest,
+    );
   }
   await browser.close();
   site.close();

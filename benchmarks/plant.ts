@@ -4,7 +4,19 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type * as Package from "../www/package/src/node.ts";
-import { CAP_SECONDS, type Case, COMMAND, checkArguments, FOLDER, geometricMean, isDecided, median, named, native, row } from "./workloads.ts";
+import {
+  CAP_SECONDS,
+  type Case,
+  COMMAND,
+  checkArguments,
+  FOLDER,
+  geometricMean,
+  isDecided,
+  median,
+  named,
+  native,
+  row,
+} from "./workloads.ts";
 
 export async function wholePlant(cases: Case[]): Promise<void> {
   const { check }: typeof Package = await import(pathToFileURL("www/pkg/lib/node.js").href);
@@ -12,7 +24,11 @@ export async function wholePlant(cases: Case[]): Promise<void> {
   row("Case", "Native (s)", "Wasm (s)");
   for (const workload of cases) {
     const { seconds, report } = native(workload);
-    const request = { program: readFileSync(workload.program), props: readFileSync(workload.props), options: { watchdog: workload.args.includes("--watchdog"), timeout: CAP_SECONDS } };
+    const request = {
+      program: readFileSync(workload.program),
+      props: readFileSync(workload.props),
+      options: { watchdog: workload.args.includes("--watchdog"), timeout: CAP_SECONDS },
+    };
     const inWasm = await check(request);
     const [own, wasm] = [report.statistics.seconds, (seconds < 1 ? await check(request) : inWasm).statistics.seconds];
     results.push({ seconds, own, wasm, native: isDecided(workload, report), inWasm: isDecided(workload, inWasm) });
@@ -20,35 +36,62 @@ export async function wholePlant(cases: Case[]): Promise<void> {
   }
   const ratios = results.filter(({ own }) => own > 0.02).map(({ own, wasm }) => wasm / own);
   console.log();
-  row("Decided, native and wasm", `${results.filter((it) => it.native).length} and ${results.filter((it) => it.inWasm).length} of ${cases.length}`);
+  row(
+    "Decided, native and wasm",
+    `${results.filter((it) => it.native).length} and ${results.filter((it) => it.inWasm).length} of ${cases.length}`,
+  );
   row("Under a second", String(results.filter(({ seconds }) => seconds < 1).length));
   row("Median (s)", median(results.map(({ seconds }) => seconds)));
-  row(`Wasm over native, mean and worst of the ${ratios.length} over 20 ms`, geometricMean(ratios), Math.max(...ratios));
+  row(
+    `Wasm over native, mean and worst of the ${ratios.length} over 20 ms`,
+    geometricMean(ratios),
+    Math.max(...ratios),
+  );
 }
 
 /** A tenth of the period makes every preset and every bound ten times as many scans. */
 export function longerTimers(cases: Case[]): void {
   row("Case", "Search at 10 ms (s)", "At 1 ms (s)", "Ratio");
-  const ratios = cases.filter(({ name }) => /^(junction|purge|sequence|batch)/.test(name)).map((workload) => {
-    const props = `${FOLDER}/without-scan-counts.yaml`;
-    writeFileSync(props, readFileSync(workload.props, "utf8").replace(/max_scans: (\d+)/g, (_, scans) => `within: T#${scans * 10}ms`));
-    const search = (period: string) => Math.min(...[1, 2].map(() => native({ ...workload, props }, "--no-review", "--period", period).report.statistics.stages.search ?? 0));
-    const [short, long] = [search("10ms"), search("1ms")];
-    row(workload.name, short, long, long / short);
-    return long / short;
-  });
+  const ratios = cases
+    .filter(({ name }) => /^(junction|purge|sequence|batch)/.test(name))
+    .map((workload) => {
+      const props = `${FOLDER}/without-scan-counts.yaml`;
+      writeFileSync(
+        props,
+        readFileSync(workload.props, "utf8").replace(/max_scans: (\d+)/g, (_, scans) => `within: T#${scans * 10}ms`),
+      );
+      const search = (period: string) =>
+        Math.min(
+          ...[1, 2].map(
+            () =>
+              native({ ...workload, props }, "--no-review", "--period", period).report.statistics.stages.search ?? 0,
+          ),
+        );
+      const [short, long] = [search("10ms"), search("1ms")];
+      row(workload.name, short, long, long / short);
+      return long / short;
+    });
   console.log();
   row("Mean and worst ratio", geometricMean(ratios), Math.max(...ratios));
 }
 
-const PEAK_MEMORY = "import resource,subprocess,sys; subprocess.run(sys.argv[1:],stdout=subprocess.DEVNULL); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
+const PEAK_MEMORY =
+  "import resource,subprocess,sys; subprocess.run(sys.argv[1:],stdout=subprocess.DEVNULL); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
 
 export function longerLines(cases: Case[]): void {
-  const megabytes = (args: string[]) => Number(execFileSync("python3", ["-c", PEAK_MEMORY, COMMAND, ...args], { encoding: "utf8" })) / 1024;
+  const megabytes = (args: string[]) =>
+    Number(execFileSync("python3", ["-c", PEAK_MEMORY, COMMAND, ...args], { encoding: "utf8" })) / 1024;
   row("Case", "Reading (s)", "Reading (MB)", "Verdicts (s)", "With the review (s)", "Peak (MB)");
   for (const name of ["1000_safe", "10000_safe", "1000_faulty", "10000_faulty"]) {
     const workload = named(cases, `line/${name}`);
     const { seconds, report } = native(workload, "--no-review");
-    row(workload.name, report.statistics.stages.read ?? 0, megabytes(["show", workload.program]), seconds, native(workload).seconds, megabytes(checkArguments(workload)));
+    row(
+      workload.name,
+      report.statistics.stages.read ?? 0,
+      megabytes(["show", workload.program]),
+      seconds,
+      native(workload).seconds,
+      megabytes(checkArguments(workload)),
+    );
   }
 }

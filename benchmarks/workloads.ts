@@ -33,7 +33,12 @@ export function named(cases: Case[], name: string): Case {
 export function timed(program: string, args: string[]): { seconds: number; output: string } {
   const once = () => {
     const started = performance.now();
-    const { stdout } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 30, timeout: (CAP_SECONDS + 2) * 1000, killSignal: "SIGKILL" });
+    const { stdout } = spawnSync(program, args, {
+      encoding: "utf8",
+      maxBuffer: 2 ** 30,
+      timeout: (CAP_SECONDS + 2) * 1000,
+      killSignal: "SIGKILL",
+    });
     return { seconds: (performance.now() - started) / 1000, output: stdout ?? "" };
   };
   const first = once();
@@ -53,7 +58,8 @@ export function native(workload: Case, ...more: string[]): { seconds: number; re
 export function isDecided(workload: Case, report: Report): boolean {
   for (const { id, verdict } of report.properties) {
     const expected = workload.properties[id]?.verdict ?? verdict;
-    if (verdict !== expected && verdict !== "unknown") throw new Error(`${workload.name}: ${id} is ${expected}, not ${verdict}.`);
+    if (verdict !== expected && verdict !== "unknown")
+      throw new Error(`${workload.name}: ${id} is ${expected}, not ${verdict}.`);
   }
   return report.verdict !== "error" && report.properties.every(({ verdict }) => verdict !== "unknown");
 }

@@ -38,7 +38,7 @@ test("one cursor moves through an hour by mouse and by keyboard", async ({ app }
 
 test("the simulator steps, runs for a time and branches off", async ({ app }) => {
   await open(app, {
-    "p.ld": "TON(Delay, T#2s) := XIC(Go);\nOTE(Horn) := XIC(Delay);",
+    "p.ld": "TON(Delay, T#2s, XIC(Go));\nOTE(Horn) := XIC(Delay);",
     "p.yaml": "- { id: P, kind: absence, expression: Horn }",
   });
   await expect(position(app)).toContainText("of 201");
@@ -76,7 +76,7 @@ for (const [action, edited] of [
 
 test("rung text takes what-ifs from the keyboard alone", async ({ app }) => {
   await open(app, {
-    "p.ld": "TON(Delay, T#2s) := XIC(Go);\nOTE(Horn) := XIC(Delay);",
+    "p.ld": "TON(Delay, T#2s, XIC(Go));\nOTE(Horn) := XIC(Delay);",
     "p.yaml": "- { id: P, kind: absence, expression: Horn }",
   });
   await app.getByLabel("Find a tag").fill("T#2s");

@@ -11,7 +11,7 @@ test("the motor starter's missing interlock is shown on the ladder", async ({ ap
 test("the tank hangs at 30, whatever the engine", async ({ app }) => {
   await example(app, "tank-hang");
   await expect(property(app, "watchdog")).toHaveAttribute("data-outcome", "violated");
-  await expect(property(app, "ScanEnds")).toContainText("IN1 = 30");
+  await expect(property(app, "ScanEnds")).toContainText("VALUE = 30");
   await property(app, "ScanEnds").getByRole("button", { name: /^Line/ }).first().click();
   await expect(editor(app, "program")).toContainText("WHILE");
   await app.getByLabel("Engine").selectOption("bmc");

@@ -71,8 +71,10 @@ fn agree(
     for ((claim, outcome), &shortest) in program.claims.iter().zip(&outcomes).zip(truth) {
         let is_right = match outcome {
             Outcome::Unreachable(_) => shortest.is_none(),
-            Outcome::Reached(run) => shortest
-                .is_some_and(|it| it == run.stimulus.scans || (it < run.stimulus.scans && (it > 60 || (may_be_longer || it > 20) && run.engine != "bmc"))),
+            Outcome::Reached(run) => shortest.is_some_and(|it| {
+                it == run.stimulus.scans
+                    || (it < run.stimulus.scans && (it > 60 || (may_be_longer || it > 20) && run.engine != "bmc"))
+            }),
             Outcome::Unknown { obstacle: Obstacle::Internal(_), .. } => false,
             Outcome::Bounded { scans, .. } | Outcome::Unknown { scans, .. } => shortest.is_none_or(|it| it > *scans),
         };

@@ -24,7 +24,7 @@ fn deep_nesting_is_refused_in_every_reader() {
     refused_as("limit", &text("", &format!("p := {};", deep("(", "a", ")"))), "");
     refused_as("limit", &text("", &format!("p := {};", deep("NOT ", "a", ""))), "");
     refused_as("limit", &text("", &deep("IF a THEN ", "p := a;", " END_IF;")), "");
-    refused_as("limit", &text(&format!("VAR r : {}; END_VAR", deep("ARRAY[0..0] OF ", "INT", "")), ""), "");
+    refused_as("limit", &text(&format!("VAR r : {}; END_VAR", deep("ARRAY[0..0] OF ", "INT", "")), "r := r;"), "");
     refused_as("limit", &text("", &format!("LD a\n{}ST p", deep("AND( a\n", "", ")\n"))), "");
     refused_as("limit", &format!("OTE(p) := {};", deep("(", "XIC(a)", ")")), "");
     refused_as("limit", &format!("<project>{}</project>", deep("<a>", "", "</a>")), "");
@@ -108,7 +108,7 @@ fn a_wiring_cycle_carries_the_last_scan() {
 #[test]
 fn entities_and_aliases_are_not_expanded_without_end() {
     refused_as(
-        "unsupported",
+        "xml",
         "<!DOCTYPE project [<!ENTITY a \"aaaa\"><!ENTITY b \"&a;&a;\">]><project>&b;</project>",
         "",
     );

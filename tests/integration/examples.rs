@@ -28,7 +28,7 @@ fn the_tank_hangs_at_thirty_and_no_options_hide_it() {
     let report = run(&request);
     for id in ["termination", "watchdog"] {
         let result = result(&report, id);
-        assert_eq!(result.trace.as_ref().unwrap().steps[0].values["IN1"], Value::Integer(30));
+        assert_eq!(result.trace.as_ref().unwrap().steps[0].values["level_control0.IN1"], Value::Integer(30));
         let line = result.fault.as_ref().unwrap().location.line as usize;
         assert!(String::from_utf8_lossy(&request.program.bytes).lines().nth(line - 1).unwrap().contains("WHILE"));
     }

@@ -143,7 +143,8 @@ fn the_way_a_file_is_saved_changes_nothing() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+    type Way<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Way; 5] = [
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace('\n', "\r\n").into(),
         &|text| format!("\n\n{text}").into(),

@@ -6,7 +6,7 @@ use rungproof::report::{FileId, GoalStatus, Severity, Verdict};
 
 #[test]
 fn each_output_gets_a_proof_or_a_shortest_difference() {
-    let version = |preset| format!("OTE(Lamp) := XIC(Go);\nTON(Delay, {preset}) := XIC(Go);\nOTE(Horn) := XIC(Delay);");
+    let version = |preset| format!("OTE(Lamp) := XIC(Go);\nTON(Delay, {preset}, XIC(Go));\nOTE(Horn) := XIC(Delay);");
     let report = diff(
         &version("T#100ms"),
         &version("T#200ms"),
@@ -92,7 +92,7 @@ fn a_trace_keeps_only_the_inputs_that_matter() {
 #[test]
 fn the_tests_of_cover_replay_and_reach_what_can_be_reached() {
     let request = request(
-        "TON(Delay, T#30s) := XIC(Go);\nOTE(Horn) := XIC(Delay) * XIC(Armed);\nOTE(Never) := XIC(Horn) * XIO(Go);",
+        "TON(Delay, T#30s, XIC(Go));\nOTE(Horn) := XIC(Delay) * XIC(Armed);\nOTE(Never) := XIC(Horn) * XIO(Go);",
         "",
     );
     let coverage = rungproof::cover(&request, &mut |_| ()).coverage.unwrap();

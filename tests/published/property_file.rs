@@ -127,12 +127,13 @@ fn the_reader_knows_every_key_and_kind_of_the_schema() {
         diagnostics.iter().all(|it| it.code.name != "unknown-key")
     };
     assert!(
-        keys(&schema["$defs"]["Whole"]).iter().all(|key| is_known(format!("{key}: []"))) && !is_known("other: x".into())
+        keys(&schema["$defs"]["Whole"]).iter().all(|key| is_known(format!("{key}: []")))
+            && !is_known("other: x".into())
     );
     let demands = schema["$defs"]["Property"]["oneOf"].as_array().unwrap();
     assert_eq!(demands.iter().map(|it| it["properties"]["kind"]["const"].as_str().unwrap()).collect::<Vec<_>>(), KINDS);
     for (demand, kind) in demands.iter().zip(KINDS) {
         let own = keys(demand).into_iter().chain(keys(&schema["$defs"]["Property"])).filter(|key| key != "kind");
-        own.for_each(|key| assert!(is_known(format!("- {{ kind: {kind}, {key}: x }}")), "{key} of {kind}"));
+        own.for_each(|key| assert!(is_known(format!("- {{ kind: {kind}, {key}: overflow }}")), "{key} of {kind}"));
     }
 }

@@ -88,24 +88,36 @@ fn out_of_reach(source: &ScanBody, settings: Settings) -> Vec<Finding> {
 
     // What follows from another finding is left unsaid.
     let rung = |goal: &Goal| (body.origin(goal.origin).unit.clone(), body.origin(goal.origin).network);
+    let never_runs = |goal: &Goal| {
+        let is_twin = |&(other, _): &(usize, &str)| {
+            goals[other].origin == goal.origin && matches!(goals[other].kind, Kind::CoilOn | Kind::CoilOff)
+        };
+        matches!(goal.kind, Kind::CoilOn | Kind::CoilOff) && proved.iter().filter(|it| is_twin(it)).count() == 2
+    };
     let is_news = |goal: &Goal| {
         let explains = |&(other, _): &(usize, &str)| {
             let is_stuck_rung = goals[other].kind != Kind::ContactBlocks && rung(&goals[other]) == rung(goal);
             goal.parent == Some(other) || (goal.kind == Kind::ContactBlocks && is_stuck_rung)
         };
-        !proved.iter().any(explains)
+        // Of several coils for one variable, one may well be there only to turn it off.
+        let is_shared = matches!(goal.kind, Kind::CoilOn | Kind::CoilOff)
+            && goals.iter().enumerate().any(|(other, it)| {
+                it.kind == goal.kind && it.subject == goal.subject && proved.iter().all(|&(index, _)| index != other)
+            });
+        !(is_shared || proved.iter().any(explains) || goal.kind == Kind::CoilOff && never_runs(goal))
     };
     let finding = |&(index, engine): &(usize, &'static str)| Finding {
-        diagnostic: worded(&body, &goals[index]),
+        diagnostic: worded(&body, &goals[index], never_runs(&goals[index])),
         proved_by: Some(engine),
         trace: None,
     };
     proved.iter().filter(|(index, _)| is_news(&goals[*index])).map(finding).collect()
 }
 
-fn worded(body: &ScanBody, goal: &Goal) -> Diagnostic {
+fn worded(body: &ScanBody, goal: &Goal, never_runs: bool) -> Diagnostic {
     let (origin, subject) = (body.origin(goal.origin), &goal.subject);
     let (code, message) = match goal.kind {
+        _ if never_runs => (&DEAD_BRANCH, format!("This write to {subject} never runs.")),
         Kind::CoilOn => (&NEVER_ON, format!("This coil never turns {subject} on.")),
         Kind::CoilOff => (&NEVER_OFF, format!("This coil never turns {subject} off.")),
         Kind::Latch(sets) => (

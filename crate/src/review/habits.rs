@@ -20,7 +20,7 @@ struct Reader<'a> {
     cleared: FxHashSet<VarId>,
     read: FxHashSet<VarId>,
     first_writes: FxHashMap<VarId, OriginId>,
-    arrays_seen: FxHashSet<((VarId, Vec<(u32, u32)>), bool)>,
+    arrays_seen: FxHashSet<(PlaceShape, bool)>,
 }
 
 pub fn habits(lowered: &Lowered) -> Vec<Diagnostic> {

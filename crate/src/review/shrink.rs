@@ -1,4 +1,4 @@
-//! Takes out of a run the changes of input that make no difference.
+//! Takes out of a run the changes of input, and the waits, that make no difference.
 
 use crate::sat::Deadline;
 use crate::scan::*;
@@ -52,11 +52,21 @@ pub fn shrink(
         let first = changes(stimulus).into_iter().find(|&(_, id)| id == input).map_or(0, |(scan, _)| scan);
         attempt(stimulus, &|scan, id| id == input && scan > first)?;
     }
-    changes(stimulus).into_iter().rev().try_for_each(|change| attempt(stimulus, &|scan, id| (scan, id) == change))
+    changes(stimulus).into_iter().rev().try_for_each(|change| attempt(stimulus, &|scan, id| (scan, id) == change))?;
+    for at in 0..stimulus.changes.len() {
+        let Some(change) = stimulus.changes.get(at) else { break };
+        let wait = change.scan - 1 - at.checked_sub(1).map_or(0, |before| stimulus.changes[before].scan);
+        let mut sooner = Stimulus { scans: stimulus.scans - wait, ..stimulus.clone() };
+        sooner.changes[at..].iter_mut().for_each(|change| change.scan -= wait);
+        if wait > 0 && still_works(&mut sooner)? {
+            *stimulus = sooner;
+        }
+    }
+    Some(())
 }
 
 /// A power-up value counts as scan 0, and goes to zero.
-fn without(stimulus: &Stimulus, drops: &dyn Fn(u64, VarId) -> bool) -> Stimulus {
+pub fn without(stimulus: &Stimulus, drops: &dyn Fn(u64, VarId) -> bool) -> Stimulus {
     let start = stimulus.start.iter().map(|&(id, bits)| (id, if drops(0, id) { 0 } else { bits })).collect();
     let (mut held, mut changes) = (FxHashMap::default(), Vec::new());
     for InputChange { scan, values } in &stimulus.changes {

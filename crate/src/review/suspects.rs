@@ -5,6 +5,7 @@
 
 use super::random_runs::RandomRuns;
 use super::repairs::repairs;
+use super::shrink::without;
 use crate::property::Claim;
 use crate::sat::Deadline;
 use crate::scan::*;
@@ -13,7 +14,7 @@ use crate::verify::Witness;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MOST_SUSPECTS: usize = 12;
-const OTHER_RUNS: usize = 10;
+const OTHER_RUNS: usize = 8;
 const CHANGES_IN_A_RUN: usize = 10;
 /// In statements, summed over every scan that is run.
 const MOST_WORK: usize = 3_000_000;
@@ -65,7 +66,11 @@ pub fn suspects(
         violations.extend(claims.iter().filter(|claim| !claim.is_wanted).map(|claim| claim.event));
     }
     let mut random = RandomRuns::new(&body);
-    let runs = (0..OTHER_RUNS).map(|_| random.next(CHANGES_IN_A_RUN, &mut |_| ())).collect();
+    let mut runs: Vec<Stimulus> = (0..OTHER_RUNS).map(|_| random.next(CHANGES_IN_A_RUN, &mut |_| ())).collect();
+    // The trace less one of its inputs is the nearest thing to it that ought to work.
+    let moved = witness.stimulus.changes.iter().flat_map(|change| &change.values).map(|&(id, _)| id);
+    let moved: indexmap::IndexSet<VarId> = moved.collect();
+    runs.extend(moved.into_iter().take(OTHER_RUNS).map(|input| without(&witness.stimulus, &|_, id| id == input)));
     let is_watched = |id: &VarId| {
         matches!(body.variable(*id).role, Role::Output | Role::Plain | Role::Step)
             && body.variable(*id).storage == Storage::State
@@ -212,7 +217,19 @@ impl Judge<'_> {
             .zip(original)
             .flat_map(|(new, old)| new.values.iter().zip(&old.values))
             .filter(|(new, old)| new != old);
-        Some((on_trace.len() + repaired.iter().map(|it| it.violations.len()).sum::<usize>(), altered.count()))
+        // Holding a coil off for good mends many a property, and is never the repair.
+        let [was_used, is_used] = [original, &repaired].map(|runs| self.used(runs));
+        let silenced = was_used.difference(&is_used).count();
+        Some((
+            on_trace.len() + silenced + repaired.iter().map(|it| it.violations.len()).sum::<usize>(),
+            altered.count(),
+        ))
+    }
+
+    /// The watched variables that are ever other than zero.
+    fn used(&self, runs: &[Behaviour]) -> FxHashSet<VarId> {
+        let samples = runs.iter().flat_map(|run| self.watched.iter().cycle().zip(&run.values));
+        samples.filter(|(_, bits)| **bits != 0).map(|(&id, _)| id).collect()
     }
 
     fn behaviours(&mut self, fresh: &Machine) -> Vec<Behaviour> {

@@ -110,9 +110,11 @@ impl From<VarId> for Place {
     }
 }
 
+/// What two places have in common when they may name just the same variables.
+pub type PlaceShape = (VarId, Vec<(u32, u32)>);
+
 impl Place {
-    /// What two places have in common when they may name just the same variables.
-    pub fn shape(&self) -> (VarId, Vec<(u32, u32)>) {
+    pub fn shape(&self) -> PlaceShape {
         (self.base, self.indices.iter().map(|index| (index.count, index.stride)).collect())
     }
 

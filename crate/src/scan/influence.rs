@@ -11,7 +11,7 @@ pub struct Influence {
     by_origin: FxHashMap<OriginId, Vec<u32>>,
     labels: FxHashMap<LabelId, u32>,
     /// The node that stands for reading an array, and the one for writing it.
-    arrays: FxHashMap<((VarId, Vec<(u32, u32)>), bool), u32>,
+    arrays: FxHashMap<(PlaceShape, bool), u32>,
 }
 
 impl Influence {

@@ -57,6 +57,10 @@ impl ScanBody {
             ExprKind::Constant(bits) => (expression.ty.literal(*bits), TIGHTEST),
             ExprKind::Read(place) => (self.print_place(place), TIGHTEST),
             ExprKind::Probe(_, inner) => return self.print_within(inner, outer),
+            // Widening changes no value, and the user seldom wrote it.
+            ExprKind::Convert(_, inner) if is_widening(inner.ty, expression.ty) => {
+                return self.print_within(inner, outer);
+            }
             ExprKind::Unary(UnaryOp::Not, inner) => (format!("NOT {}", self.print_within(inner, TIGHTEST)), 8),
             ExprKind::Unary(UnaryOp::Negate, inner) => (format!("-{}", self.print_within(inner, TIGHTEST)), 8),
             ExprKind::Unary(UnaryOp::Abs, inner) => call("ABS", &[inner]),
@@ -80,6 +84,10 @@ impl ScanBody {
         };
         if own < outer { format!("({text})") } else { text }
     }
+}
+
+fn is_widening(from: Type, to: Type) -> bool {
+    from.is_integer() && to.is_integer() && to.fits(from.range().0) && to.fits(from.range().1)
 }
 
 /// With how tightly it binds.

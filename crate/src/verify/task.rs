@@ -100,7 +100,9 @@ impl Task {
         let Some(search) = &mut self.search else { return Step::Paused };
         let progress = search.portfolio.work(budget);
         let is_over = !matches!(progress, Progress::Reached { .. } | Progress::Paused);
-        if let Some((unrolling, _)) = self.detour.take_if(|(_, until)| is_over || (self.spent > *until && matches!(progress, Progress::Paused))) {
+        if let Some((unrolling, _)) =
+            self.detour.take_if(|(_, until)| is_over || (self.spent > *until && matches!(progress, Progress::Paused)))
+        {
             return self.unroll(unrolling);
         }
         self.depth = self.depth.max(if self.detour.is_some() { 0 } else { search.portfolio.depth() });
@@ -254,12 +256,18 @@ impl Task {
     fn account_for_miss(&mut self, body: &ScanBody, run: &Run, stimulus: &Stimulus, settings: Settings) -> Step {
         let loops = self.model.loops_cut(run, settings);
         if !loops.is_empty() {
-            let Some(unrolling) = self.model.deepened(&loops) else { return Step::Done(self.give_up(Obstacle::Unrolling)) };
+            let Some(unrolling) = self.model.deepened(&loops) else {
+                return Step::Done(self.give_up(Obstacle::Unrolling));
+            };
             // A loop that can hang is cut however far it is unrolled, so runs that keep clear of cuts are tried first.
-            if settings.engine != Engine::Auto || matches!(self.event, Event::Hang | Event::Overrun(_)) || self.detour.take().is_some() {
+            if settings.engine != Engine::Auto
+                || matches!(self.event, Event::Hang | Event::Overrun(_))
+                || self.detour.take().is_some()
+            {
                 return self.unroll(unrolling);
             }
-            let allowance = MILLISECOND + self.search.take().map_or(0, |search| search.problem.size()) as Work * WORK_OF_A_DETOUR;
+            let allowance =
+                MILLISECOND + self.search.take().map_or(0, |search| search.problem.size()) as Work * WORK_OF_A_DETOUR;
             self.detour = Some((unrolling, self.spent + allowance));
             return Step::Paused;
         }

@@ -125,7 +125,6 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
           onClick={() => setZoom(clamp((viewport.width - 4) / width.current, ZOOM.least, ZOOM.mostFitted))}
         />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section
         class="scroller sheet"
         aria-label="Diagram"
@@ -145,7 +144,6 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
             overflow: "clip",
           }}
         >
-          {/* biome-ignore lint/a11y/noSvgWithoutTitle: each part names itself */}
           <svg
             class="diagram"
             ref={canvas}

@@ -36,7 +36,6 @@ export function ScanBody({ bench }: { bench: Bench }): VNode {
           timers and other standard blocks
         </label>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section class="scroller listing" aria-label="Scan body" tabIndex={0} ref={scroller}>
         {shown?.total === 0 && <p class="empty">There is no scan body until the program is read without errors.</p>}
         <div style={{ height: `${(shown?.total ?? 0) * ROW}px`, paddingTop: `${(shown?.from ?? 0) * ROW}px` }}>

@@ -44,7 +44,6 @@ export const SENTENCES: Sentence[] = [
   {
     title: "… only after …",
     blanks: [tag("This is on"), tag("only after"), tag("starting again at", true)],
-    // biome-ignore lint/suspicious/noThenProperty: `then` is a key of the property file
     fields: (then, first, reset) => ({ kind: "precedence", first, then, ...(reset && { reset }) }),
   },
   {

@@ -16,7 +16,6 @@ export function ResultsPane({ bench }: { bench: Bench }): VNode {
   return (
     <section class="pane results" aria-label="Results">
       <Headline bench={bench} />
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <div class={isStale ? "scroller stale" : "scroller"} tabIndex={0}>
         {story && (
           <p class="example">

@@ -46,6 +46,7 @@ export function Simulator({ viewer }: { viewer: Viewer }): VNode {
         {matching.slice(0, MOST_SHOWN).map(({ name, type }) => {
           const value = changes.get(name) ?? held.get(name) ?? "";
           return (
+            // biome-ignore lint/a11y/noLabelWithoutControl: one of the two inputs is always there
             <label key={name} class="chip">
               {type === "BOOL" && (
                 <input

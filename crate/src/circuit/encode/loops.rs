@@ -20,7 +20,8 @@ impl Encoder<'_> {
         let mut allowance = u64::from(watched.fold(self.unrolling.of(inner.label), u32::max)) * full_cost;
         let (mark, mut last_guard) = (self.store.mark(), self.guard);
         let (mut written, mut earlier) = (BTreeSet::new(), Vec::new());
-        let mut note = |statement: &Statement| written.extend(statement.target().into_iter().flat_map(Place::candidates));
+        let mut note =
+            |statement: &Statement| written.extend(statement.target().into_iter().flat_map(Place::candidates));
         inner.body.iter().for_each(|statement| statement.walk(&mut note));
         self.open_loops += 1;
         for pass in 0u32.. {
@@ -54,7 +55,13 @@ impl Encoder<'_> {
     }
 
     /// A loop that is back in an earlier state hangs, exactly. No unrolling would ever take it past its cut.
-    fn hang_on_repeat(&mut self, inner: &Loop, written: &BTreeSet<VarId>, earlier: &[Vec<Word>], passes: u32) -> Encoded<()> {
+    fn hang_on_repeat(
+        &mut self,
+        inner: &Loop,
+        written: &BTreeSet<VarId>,
+        earlier: &[Vec<Word>],
+        passes: u32,
+    ) -> Encoded<()> {
         let mut repeats = Lit::FALSE;
         for state in earlier {
             let mut is_same = Lit::TRUE;

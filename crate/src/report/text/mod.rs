@@ -90,7 +90,14 @@ fn property(report: &Report, property: &PropertyResult) -> String {
         return text;
     }
     text += &line(INDENT, Style::new(), &property.claim);
-    text.extend(property.description.iter().chain(&property.drivers()).map(|it| line(INDENT, DIM, it)));
+    text.extend(
+        property
+            .description
+            .iter()
+            .filter(|it| **it != property.claim)
+            .chain(&property.drivers())
+            .map(|it| line(INDENT, DIM, it)),
+    );
     let facts = property.proof.as_ref().map_or(&[][..], |proof| &proof.invariant);
     text.extend(facts.iter().take(MOST_FACTS).map(|fact| line(INDENT, DIM, &format!("Between scans: {fact}"))));
     if facts.len() > MOST_FACTS {

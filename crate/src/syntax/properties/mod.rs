@@ -51,6 +51,7 @@ pub struct Property {
 }
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each property")]
 pub enum Demand {
     Always(Condition),
     Never(Condition),
