@@ -9,7 +9,12 @@ test.describe.configure({ mode: "default" });
 
 let folder = "";
 const run = (program, ...args) =>
-  execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+  execFileSync(program, args, {
+    cwd: folder,
+    env: { ...process.env, FORCE_COLOR: "0" },
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "pipe"],
+  });
 const write = (name, text) => writeFileSync(join(folder, name), text);
 const node = (code) => {
   write("script.mjs", code);

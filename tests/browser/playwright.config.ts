@@ -3,7 +3,7 @@ import { launchOptions } from "../../benchmarks/chromium.ts";
 
 export default defineConfig({
   timeout: 90_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 20_000 },
   workers: 2,
   fullyParallel: true,
   forbidOnly: true,

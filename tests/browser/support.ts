@@ -22,9 +22,11 @@ export const test = base.extend({
     const troubles = [];
     await context.grantPermissions(["clipboard-read", "clipboard-write"]);
     page.on("pageerror", (error) => troubles.push(error.stack));
+    // Chromium itself tries an inline style when text is typed over a selection.
     page.on(
       "console",
-      (message) => message.text().includes("Content Security Policy") && troubles.push(message.text()),
+      (message) =>
+        /^(?!Applying inline style).*Content Security Policy/.test(message.text()) && troubles.push(message.text()),
     );
     page.on("request", (request) => /^https?:\/\/(?!127\.0\.0\.1)/.test(request.url()) && troubles.push(request.url()));
     await use(page);

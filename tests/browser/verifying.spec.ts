@@ -76,7 +76,8 @@ for (const [cause, message] of [
   test(`a worker that dies of ${cause} is replaced, and the text is kept`, async ({ app }) => {
     await app.evaluate((cause) => {
       const post = Worker.prototype.postMessage;
-      Worker.prototype.postMessage = function () {
+      Worker.prototype.postMessage = function (call) {
+        if (call.kind !== "job") return post.call(this, call);
         Worker.prototype.postMessage = post;
         this.onmessage({ data: { kind: "crash", cause, message: "planted" } });
       };
@@ -90,11 +91,15 @@ for (const [cause, message] of [
 }
 
 test("PDR shows its invariant", async ({ app }) => {
-  await example(app, "airlock");
+  await open(app, {
+    "p.ld":
+      "OTL(Both) := XIC(Left) * XIC(Right);\nOTE(Left) := XIC(A) * XIO(Right);\nOTE(Right) := XIC(B) * XIO(Left);",
+    "p.yaml": "- { id: P, kind: absence, expression: Both }",
+  });
   await app.getByLabel("Engine").selectOption("pdr");
   await expect(app.getByText("(pdr)").first()).toBeVisible();
   await app.getByText("The proof", { exact: true }).click();
-  await expect(app.locator(".evidence pre")).toContainText("NOT");
+  await expect(app.locator(".evidence pre")).toContainText("NOT (Left AND Right)");
 });
 
 test("the scan body shows the taken branches and leads to the source", async ({ app }) => {

@@ -183,15 +183,15 @@ fn every_engine_agrees_with_an_exhaustive_search() {
 fn programs_are_written_out_for_the_wasm_build() {
     let decided = (0..300).filter_map(|seed| {
         let mut request = request(&generate::case(seed), Disguise::None);
-        (request.options.timeout, request.options.review) = (1.0, false);
+        (request.options.timeout, request.options.review) = (0.3, false);
         let report = crate::check(&request, &mut |_| ());
         let text = |file: &File| String::from_utf8(file.bytes.clone()).unwrap();
         let answers: Vec<_> = report.properties.iter().map(|it| (it.verdict, it.scans)).collect();
         let case = serde_json::json!({ "program": text(&request.program), "props": text(request.props.as_ref()?), "answers": answers });
-        answers.iter().all(|(verdict, _)| *verdict != Verdict::Unknown).then_some(case)
+        (report.statistics.seconds < request.options.timeout && answers.iter().all(|it| it.0 != Verdict::Unknown)).then_some(case)
     });
     let decided: Vec<_> = decided.collect();
-    assert!(decided.len() > 280);
+    assert!(decided.len() > 200);
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../target");
     std::fs::create_dir_all(&folder).unwrap();
     std::fs::write(folder.join("random-programs.json"), serde_json::to_string(&decided).unwrap()).unwrap();

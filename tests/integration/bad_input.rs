@@ -107,11 +107,7 @@ fn a_wiring_cycle_carries_the_last_scan() {
 
 #[test]
 fn entities_and_aliases_are_not_expanded_without_end() {
-    refused_as(
-        "xml",
-        "<!DOCTYPE project [<!ENTITY a \"aaaa\"><!ENTITY b \"&a;&a;\">]><project>&b;</project>",
-        "",
-    );
+    refused_as("xml", "<!DOCTYPE project [<!ENTITY a \"aaaa\"><!ENTITY b \"&a;&a;\">]><project>&b;</project>", "");
     let aliases: String = (1..28).map(|at| format!("k{at}: &k{at} [*k{0}, *k{0}, *k{0}]\n", at - 1)).collect();
     refused_as("limit", &text("", ""), &format!("k0: &k0 [aaaaaaaaaaaaaaaa]\n{aliases}"));
 }

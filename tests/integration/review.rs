@@ -23,6 +23,30 @@ fn each_output_gets_a_proof_or_a_shortest_difference() {
 }
 
 #[test]
+fn a_difference_is_followed_down_a_long_line() {
+    let line = |first: &str| {
+        let section = |at| {
+            format!(
+                "OTE(Run{at}) := XIC(Run{}) * XIC(Start{at});\nTON(Jam{at}, 200, XIC(Run{at}) * XIC(Eye{at}));\nOTE(Horn{at}) := XIC(Jam{at});\n",
+                at - 1
+            )
+        };
+        format!("TON(Warm, 100, XIC(Go));\nOTE(Run0) := {first};\n{}", (1..12).map(section).collect::<String>())
+    };
+    let verdicts = |new| {
+        Vec::from_iter(
+            diff(&line("XIC(Go) * XIO(Warm)"), &line(new), "")
+                .properties
+                .into_iter()
+                .filter(|it| it.id.starts_with(['R', 'H']))
+                .map(|it| it.verdict),
+        )
+    };
+    assert_eq!(verdicts("XIC(Go)"), [Verdict::Violated; 23]);
+    assert_eq!(verdicts("XIC(Go) * XIO(Warm) + XIO(Go) * XIC(Warm)"), [Verdict::Safe; 23]);
+}
+
+#[test]
 fn a_comparison_names_what_came_and_went_and_honours_assumptions() {
     let (old, new) = ("OTE(p) := XIC(a); OTE(gone) := XIC(a);", "OTE(p) := XIC(a) * XIO(fresh);");
     let comparison = diff(old, new, "").comparison.unwrap();

@@ -4,7 +4,7 @@
 //! expire, and what is left is often proved at once, where unrolling it would take minutes.
 
 use super::{Bmc, Checker, Induction, Pdr, Portfolio, Problem, Progress};
-use crate::circuit::reduce::{Fate, Origins, project};
+use crate::circuit::reduce::{Fate, Origins, Projection, constant_and_equal_latches, merge, project};
 use crate::circuit::{Lit, RegisterKind};
 use crate::sat::{Backend, Budget};
 
@@ -12,6 +12,7 @@ const LARGEST_K: u64 = 3;
 
 pub struct Shortest {
     parent: Problem,
+    early: Projection,
     origins: Origins,
     portfolio: Portfolio,
     bound: u64,
@@ -29,13 +30,15 @@ impl Shortest {
         {
             fates[bit.node()] = Fate::Replace(Lit::constant(bit.is_negated()));
         }
-        let (problem, origins) = Problem::of(project(&parent.circuit, &[parent.bad], |node| fates[node]));
+        let early = project(&parent.circuit, &[parent.bad], |node| fates[node]);
+        let equalities = constant_and_equal_latches(&early.circuit, || false);
+        let (problem, origins) = Problem::of(merge(&early.circuit, &early.roots, &equalities));
         let mut portfolio = Portfolio::of(&problem, Bmc::new(&problem, Backend::Batsat, bound).after(clear));
         if bound > clear + LARGEST_K {
             portfolio.add(0, 1, |problem| Induction::new(problem, Backend::Batsat, LARGEST_K));
             portfolio.add(4, 1, Pdr::new);
         }
-        Self { parent: parent.clone(), origins, portfolio, bound, is_proved: false }
+        Self { parent: parent.clone(), early, origins, portfolio, bound, is_proved: false }
     }
 }
 
@@ -45,7 +48,9 @@ impl Checker for Shortest {
             match budget.lend(budget.left().min(crate::sat::MILLISECOND), |slice| self.portfolio.work(slice)) {
                 Progress::Proved { .. } => self.is_proved = true,
                 Progress::Reached { run, engine } if run.scans() <= self.bound => {
-                    return Progress::Reached { run, engine }.lift(&self.origins, &self.parent.circuit);
+                    let run =
+                        run.lift(&self.origins, &self.early.circuit).lift(&self.early.origins, &self.parent.circuit);
+                    return Progress::Reached { run, engine };
                 }
                 Progress::Exhausted => break,
                 _ if budget.is_spent() || budget.deadline.has_passed() => return Progress::Paused,

@@ -2,6 +2,7 @@
 
 use super::check::note_limits;
 use super::context::Context;
+use super::many_outputs::decide_together;
 use super::program::Program;
 use super::results::{Decided, Reporter, internal_errors, verdict};
 use super::{File, Request};
@@ -41,13 +42,16 @@ fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Repo
         Some(Comparison { added: miter.added.clone(), removed: miter.removed.clone(), changed, verdicts: Vec::new() });
 
     progress(Progress::Stage { stage: Stage::Verifying });
-    let mut prover =
-        Prover::new(&miter.lowered.body, claims.iter().map(|claim| claim.event).collect(), context.settings());
+    let targets = claims.iter().map(|claim| claim.event).chain([Event::Flag(miter.any_differs)]);
+    let mut prover = Prover::new(&miter.lowered.body, targets.collect(), context.settings());
     let dead_end = context.require_a_first_scan(&prover)?;
     let mut reporter = Reporter::new(context, &miter.lowered, &claims);
     reporter.twins = &miter.twins;
     let (endings, outputs): (Vec<usize>, Vec<usize>) = chosen.iter().partition(|&&index| claims[index].ends_run());
-    let mut decided = reporter.decide(&mut prover, &outputs, &report, progress);
+    let mut decided = match decide_together(&reporter, &miter, &mut prover, &outputs) {
+        Some(proof) => outputs.iter().map(|&index| reporter.land(index, proof.clone())).collect(),
+        None => reporter.decide(&mut prover, &outputs, &report, progress),
+    };
     let outcomes = prover.decide_quietly(endings.iter().copied(), context.settings());
     decided.extend(endings.into_iter().zip(outcomes).map(|(index, outcome)| reporter.land(index, outcome)));
     let warning = note_limits(&reporter, &mut prover, &dead_end, &mut decided);

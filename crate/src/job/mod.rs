@@ -6,6 +6,7 @@ pub(crate) mod context;
 mod cover;
 mod diff;
 mod export;
+mod many_outputs;
 mod playback;
 pub(crate) mod program;
 mod render;

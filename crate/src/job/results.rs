@@ -187,7 +187,7 @@ impl<'a> Reporter<'a> {
     fn add_run(&self, claim: &Claim, witness: &mut Witness, result: &mut PropertyResult) {
         let (body, deadline) = (&self.lowered.body, self.context.settings().deadline);
         let relevant = self.influence().upon(&claim.variables, witness.origin);
-        review::keep_what_matters(body, witness, claim.event, &relevant, deadline);
+        review::keep_what_matters(body, witness, claim.event, &relevant, self.claims.len(), deadline);
         let twins: Vec<_> = self.twins.iter().copied().filter(|(new, _)| claim.variables.contains(new)).collect();
         let trace = review::trace(body, &witness.stimulus, &relevant, &twins);
         let scans = witness.stimulus.scans;

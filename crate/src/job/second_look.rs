@@ -68,7 +68,7 @@ fn runtime_difference(reporter: &Reporter, other: &Program) -> Option<Finding> {
     };
     let influence = Influence::of(body);
     let relevant = influence.upon(&[], witness.origin);
-    review::keep_what_matters(body, &mut witness, event, &relevant, settings.deadline);
+    review::keep_what_matters(body, &mut witness, event, &relevant, 1, settings.deadline);
     let (own, twin) = miter.first_difference(&witness.stimulus)?;
     let trace =
         review::trace(body, &witness.stimulus, &influence.upon(&[own, twin], Default::default()), &[(own, twin)]);

@@ -8,17 +8,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 
 /// In variables, summed over the scans of every replay.
-const MOST_WORK: usize = 20_000_000;
+const MOST_WORK: usize = 60_000_000;
 const WORK_BETWEEN_POLLS: usize = 1 << 14;
 
-/// What is left still has the event, in its last scan, on the interpreter.
-pub fn keep_what_matters(body: &ScanBody, witness: &mut Witness, event: Event, relevant: &[VarId], deadline: Deadline) {
+/// What is left still has the event, in its last scan, on the interpreter. `sharers` runs share the allowance.
+pub fn keep_what_matters(
+    body: &ScanBody,
+    witness: &mut Witness,
+    event: Event,
+    relevant: &[VarId],
+    sharers: usize,
+    deadline: Deadline,
+) {
+    let allowed = MOST_WORK / sharers.max(4);
     let (fresh, work) = (Machine::new(body), Cell::new(0));
-    let should_stop = || work.replace(work.get() + WORK_BETWEEN_POLLS) > MOST_WORK || deadline.has_passed();
+    let should_stop = || work.replace(work.get() + WORK_BETWEEN_POLLS) > allowed || deadline.has_passed();
     let origin = &mut witness.origin;
     shrink(&mut witness.stimulus, relevant, &mut |stimulus| {
         work.set(work.get() + body.variables.len() * stimulus.changes.len().min(8));
-        let hit = (work.get() < MOST_WORK && !deadline.has_passed())
+        let hit = (work.get() < allowed && !deadline.has_passed())
             .then(|| fresh.clone().find(stimulus, event, &should_stop))?;
         Some(hit.is_ok_and(|hit| {
             stimulus.truncate(hit.scan);

@@ -26,10 +26,17 @@ impl Influence {
     /// The variables that can affect these, and the statements that came from here. The nearest come first.
     pub fn upon(&self, variables: &[VarId], origin: OriginId) -> Vec<VarId> {
         let statements = self.by_origin.get(&origin).into_iter().flatten().copied();
-        let mut reached: IndexSet<u32, rustc_hash::FxBuildHasher> =
-            variables.iter().map(|it| it.0).chain(statements).collect();
-        let mut next = 0;
-        while let Some(&node) = reached.get_index(next) {
+        self.search(variables.iter().map(|it| it.0).chain(statements), usize::MAX)
+    }
+
+    /// About so many of the variables that can affect these, the nearest first.
+    pub fn nearest(&self, variables: &[VarId], count: usize) -> Vec<VarId> {
+        self.search(variables.iter().map(|it| it.0), count * 3)
+    }
+
+    fn search(&self, start: impl Iterator<Item = u32>, most_nodes: usize) -> Vec<VarId> {
+        let (mut reached, mut next) = (IndexSet::<u32, rustc_hash::FxBuildHasher>::from_iter(start), 0);
+        while let Some(&node) = reached.get_index(next).filter(|_| reached.len() < most_nodes) {
             reached.extend(&self.causes[node as usize]);
             next += 1;
         }

@@ -13,6 +13,7 @@ pub use dead_end::DeadEnd;
 pub use exact::exact_circuit;
 pub use outcome::{Obstacle, Outcome, Proof, Witness};
 pub use schedule::{Prover, Update};
+pub use task::{Hint, SHORTEST_UP_TO};
 
 use crate::engine::Techniques;
 use crate::report::Engine;

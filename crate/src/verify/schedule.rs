@@ -1,8 +1,10 @@
 //! Shares one thread among targets. The one that has had least goes next, so a hard one never holds up an easy one.
 
 use super::model::Model;
-use super::task::{Lemma, Step, Task};
+use super::task::{Hint, Lemma, Step, Task};
 use super::{DeadEnd, Obstacle, Outcome, Settings, Witness, dead_end};
+use crate::circuit::Lit;
+use crate::circuit::reduce::{Fate, cone};
 use crate::report::Statistics;
 use crate::sat::{Budget, MILLISECOND, Work};
 use crate::scan::{Event, Machine, ScanBody};
@@ -34,6 +36,8 @@ pub struct Prover<'a> {
     /// The one that unrolls furthest.
     model: Result<Rc<Model>, Obstacle>,
     lemmas: Vec<Lemma>,
+    /// What the caller already knows of some targets.
+    pub hints: FxHashMap<usize, Hint>,
     pub statistics: Statistics,
 }
 
@@ -43,7 +47,14 @@ type Queue = BTreeMap<(Work, usize), Task>;
 impl<'a> Prover<'a> {
     pub fn new(body: &'a ScanBody, targets: Vec<Event>, settings: Settings) -> Self {
         let model = Model::first(body, &targets, settings).map(Rc::new);
-        let mut prover = Self { body, targets, model, lemmas: Vec::new(), statistics: Statistics::default() };
+        let mut prover = Self {
+            body,
+            targets,
+            model,
+            lemmas: Vec::new(),
+            hints: FxHashMap::default(),
+            statistics: Statistics::default(),
+        };
         prover.count_model();
         prover
     }
@@ -63,7 +74,13 @@ impl<'a> Prover<'a> {
                 return vec![unknown; chosen.len()];
             }
         };
-        let task = |&target: &usize| ((0, target), Task::new(target, self.targets[target], Rc::clone(model)));
+        let task = |&target: &usize| {
+            (
+                (0, target),
+                Task::new(target, self.targets[target], Rc::clone(model))
+                    .knowing(self.hints.remove(&target).unwrap_or_default()),
+            )
+        };
         let mut queue: Queue = chosen.iter().map(task).collect();
         let (mut outcomes, mut halt, mut updated) = (FxHashMap::default(), None, (settings.deadline.now)());
         while let Some((_, mut task)) = queue.pop_first() {
@@ -102,6 +119,15 @@ impl<'a> Prover<'a> {
     /// The same, with nobody watching.
     pub fn decide_quietly(&mut self, chosen: impl IntoIterator<Item = usize>, settings: Settings) -> Vec<Outcome> {
         self.decide(&Vec::from_iter(chosen), settings, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// The gates that a target depends on. Zero if the reductions leave nothing to search.
+    pub fn size(&self, target: usize) -> usize {
+        let reduced = self.model.iter().map(|model| &model.reduced).filter(|it| it.roots[target] != Lit::FALSE);
+        reduced
+            .flat_map(|it| cone(&it.circuit, &[it.roots[target]], |_| Fate::Keep))
+            .filter(|&is_inside| is_inside)
+            .count()
     }
 
     pub(super) fn model(&self) -> Result<Rc<Model>, Obstacle> {

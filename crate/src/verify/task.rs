@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 const DEFAULT_UNWIND: u32 = 20;
 /// A run that could be this short is made as short as it can be.
-const SHORTEST_UP_TO: u64 = 60;
+pub const SHORTEST_UP_TO: u64 = 60;
 /// For each gate, what the search among uncut runs may take before the loops are unrolled further.
 const WORK_OF_A_DETOUR: Work = 10_000;
 /// Once a run is known, loops are unrolled only this far in search of a shorter one.
@@ -25,6 +25,15 @@ pub struct Lemma {
     pub target: usize,
     pub model: Rc<Model>,
     pub latches: Vec<Lit>,
+}
+
+/// A head start for a search. It bears only on how short a trace is, never on a proof.
+#[derive(Default)]
+pub struct Hint {
+    /// No run of up to this many scans has the event.
+    pub clear: u64,
+    /// A run in which the interpreter has met it.
+    pub witness: Option<Witness>,
 }
 
 struct Search {
@@ -64,6 +73,10 @@ impl Task {
         Self { target, event, model, search, spent, lemmas_seen, depth, best, detour, seconds_confirming }
     }
 
+    pub fn knowing(self, hint: Hint) -> Self {
+        Self { depth: hint.clear, best: hint.witness, ..self }
+    }
+
     pub fn is_live(&self) -> bool {
         self.search.is_some()
     }
@@ -95,6 +108,9 @@ impl Task {
     pub fn work(&mut self, body: &ScanBody, lemmas: &[Lemma], settings: Settings, budget: &mut Budget) -> Step {
         if let Some(engine) = self.folded_by(settings.engine) {
             return self.confirm_proof(body, engine, &Certificate::default(), settings);
+        }
+        if let Some(witness) = self.best.take_if(|best| self.depth >= shorter_than(best)) {
+            return Step::Done(Outcome::Reached(witness));
         }
         self.take_up_lemmas(lemmas, settings, budget);
         let Some(search) = &mut self.search else { return Step::Paused };

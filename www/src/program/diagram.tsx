@@ -39,14 +39,19 @@ export function Diagram({ bench }: { bench: Bench }): VNode {
   }, [drawn?.width]);
 
   const spot = bench.spot.value;
-  const part = useAnswer(
-    () => (spot?.file === "program" ? session?.call("partAt", spot.offset) : Promise.resolve(null)),
+  const found = useAnswer(
+    () =>
+      (spot?.file === "program" ? session?.call("partAt", spot.offset) : Promise.resolve(null))?.then((part) => ({
+        part,
+        spot,
+      })),
     [session, spot],
   );
+  const part = found?.part;
   useEffect(() => {
     if (part) setSheet(part.sheet);
-    else if (part === null && spot?.range && spot.file === "program") bench.chosenView.value = "source";
-  }, [part]);
+    else if (found?.spot?.range && found.spot.file === "program") bench.chosenView.value = "source";
+  }, [found]);
   useEffect(() => {
     const [x, y] = [(part?.x ?? 0) * zoom, (part?.y ?? 0) * zoom];
     const isSeen =

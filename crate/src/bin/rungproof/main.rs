@@ -18,9 +18,8 @@ type Ending = Result<u8, String>;
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let job = std::thread::Builder::new().stack_size(rungproof::STACK_BYTES).spawn(|| run(command));
-    let ending =
-        job.map_err(|error| error.to_string()).and_then(|job| job.join().map_err(|_| "The job crashed.".to_owned())?);
+    // A second thread would do for the stack, but its allocator makes a system call for every few pages.
+    let ending = stacker::grow(rungproof::STACK_BYTES, || run(command));
     ExitCode::from(ending.unwrap_or_else(|message| {
         _ = writeln!(std::io::stderr(), "error: {message}");
         REFUSED
