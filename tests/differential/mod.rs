@@ -33,6 +33,7 @@ struct Tally {
     traces: u64,
     /// Questions that `auto` left open within its allowance.
     undecided: u64,
+    unshortened: u64,
 }
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -64,16 +65,13 @@ fn agree(
     let (context, program) = lower(request)?;
     let effort = if engine == Engine::Auto { 100 * MILLISECOND } else { MILLISECOND };
     let settings = Settings { engine, techniques, effort, unwind: Some(6), ..context.settings() };
-    // An engine that runs out of allowance while it shortens a trace gives the one that it has.
-    let may_be_longer = matches!(engine, Engine::Pdr | Engine::Simulation);
     let events = program.claims.iter().map(|claim| claim.event).collect();
     let outcomes = Prover::new(&program.lowered.body, events, settings).decide_quietly(0..truth.len(), settings);
     for ((claim, outcome), &shortest) in program.claims.iter().zip(&outcomes).zip(truth) {
         let is_right = match outcome {
             Outcome::Unreachable(_) => shortest.is_none(),
             Outcome::Reached(run) => shortest.is_some_and(|it| {
-                it == run.stimulus.scans
-                    || (it < run.stimulus.scans && (it > 60 || (may_be_longer || it > 20) && run.engine != "bmc"))
+                it == run.stimulus.scans || (it < run.stimulus.scans && (it > 60 || run.may_be_shorter))
             }),
             Outcome::Unknown { obstacle: Obstacle::Internal(_), .. } => false,
             Outcome::Bounded { scans, .. } | Outcome::Unknown { scans, .. } => shortest.is_none_or(|it| it > *scans),
@@ -85,6 +83,8 @@ fn agree(
             ));
         }
         tally.proofs += u64::from(matches!(outcome, Outcome::Unreachable(_)));
+        tally.unshortened +=
+            u64::from(matches!(outcome, Outcome::Reached(run) if engine == Engine::Auto && run.may_be_shorter));
         tally.traces += u64::from(matches!(outcome, Outcome::Reached(_)));
         if let (Engine::Auto, Outcome::Unknown { obstacle, .. }) = (engine, outcome) {
             println!("undecided: {} of seed {}, which is {shortest:?}: {obstacle:?}", claim.id, tally.seed);
@@ -173,7 +173,9 @@ fn every_engine_agrees_with_an_exhaustive_search() {
     }
     println!("{tally:?}");
     assert!(
-        tally.proofs > tally.programs && tally.traces > tally.programs && tally.undecided * 20 < tally.programs,
+        tally.proofs > tally.programs
+            && tally.traces > tally.programs
+            && (tally.undecided + tally.unshortened) * 20 < tally.programs,
         "{tally:?}"
     );
 }

@@ -63,6 +63,18 @@ fn an_execute_box_passes_its_power_on() {
 }
 
 #[test]
+fn codesys_repeats_the_negation_of_a_lone_contact_on_its_pin() {
+    let ladder = Ladder::with("e:R_TRIG")
+        .contact("0", "a", r#"negated="true""#)
+        .block("R_TRIG", "e", &[("CLK", "1")], "Q")
+        .coil("2.Q", "p", "");
+    let plain = ladder.xml().replace(r#"formalParameter="CLK""#, r#"formalParameter="CLK" negated="true""#);
+    let marked =
+        r#"<addData><data name="http://www.3s-software.com/plcopenxml/projectstructure"/></addData></project>"#;
+    assert_eq!([breaks(&plain, "p -> a"), breaks(&plain.replace("</project>", marked), "p -> NOT a")], [None, None]);
+}
+
+#[test]
 fn a_block_may_name_its_outputs_only_in_its_wires() {
     let ladder = Ladder::with("s:SR").value("a").block("SR", "s", &[("S1", "1")], "").coil("2.Q1", "p", "");
     assert_eq!(breaks(&ladder.xml(), "a -> p"), None);

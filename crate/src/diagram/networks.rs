@@ -17,7 +17,7 @@ const VALUE: f32 = 44.0;
 /// Wires turn this far from an element, and this much further for each of its other pins.
 const TURN: f32 = 9.0;
 const LANE: f32 = 5.0;
-const NARROWEST_LADDER: f32 = 470.0;
+const NARROWEST: f32 = 470.0;
 const CELL: f32 = 4.0;
 const MOST_CELLS: usize = 8_000;
 
@@ -47,11 +47,11 @@ pub fn tiles(drawing: &Drawing, mut top: f32, is_wanted: &dyn Fn(usize) -> bool)
     // One very long rung does not push every coil off the screen.
     let mut widths: Vec<f32> = placers.iter().map(Placer::width).collect();
     widths.arrange_by(f32::total_cmp);
-    let usual = widths.get(widths.len() * 9 / 10).copied().unwrap_or(0.0).max(NARROWEST_LADDER);
+    let usual = widths.get(widths.len() * 9 / 10).copied().unwrap_or(0.0).max(NARROWEST);
 
     let mut tiles = Vec::new();
     for (at, (network, placer)) in networks.iter().zip(&mut placers).enumerate() {
-        let right = placer.width().max(usual);
+        let right = placer.width().max(if is_ladder { usual } else { NARROWEST });
         let heading = headings.remove(&at).unwrap_or_default();
         let heading: Vec<String> =
             heading.iter().flat_map(|text| super::svg::wrapped(text, right - LEFT)).take(6).collect();
@@ -62,8 +62,7 @@ pub fn tiles(drawing: &Drawing, mut top: f32, is_wanted: &dyn Fn(usize) -> bool)
             has_rails: is_ladder,
             ..Tile::around(figures, Some(network.number).filter(|&number| number > 0))
         };
-        (tile.low, tile.high) =
-            (point(LEFT, top), point(if is_ladder { right } else { placer.width() }, tile.high.y + MARGIN / 2.0));
+        (tile.low, tile.high) = (point(LEFT, top), point(right, tile.high.y + MARGIN / 2.0));
         top = tile.high.y;
         tiles.push(tile);
     }

@@ -44,7 +44,7 @@ pub fn decide_together(reporter: &Reporter, miter: &Miter, prover: &mut Prover, 
         proof @ Outcome::Unreachable(_) => return Some(proof),
         _ => return None,
     };
-    let clear = if until(0.6).deadline.has_passed() { 0 } else { SHORTEST_UP_TO.min(witness.stimulus.scans - 1) };
+    let clear = if witness.may_be_shorter { 0 } else { SHORTEST_UP_TO.min(witness.stimulus.scans - 1) };
     prover.hints.extend(open.iter().map(|&output| (output, Hint { clear, witness: None })));
     let (body, relevant) = (&miter.lowered.body, Vec::from_iter(miter.lowered.body.variable_ids()));
     review::keep_what_matters(body, &mut witness, Event::Flag(miter.any_differs), &relevant, 1, until(0.7).deadline);

@@ -203,6 +203,11 @@ impl<'a> Reporter<'a> {
         (result.scans, result.engine) = (Some(scans), Some(witness.engine.to_owned()));
         result.fault = self.places.of(witness.origin);
         result.explanation = review::explain(body, &self.places, claim, witness, &relevant, &trace);
+        if witness.may_be_shorter && scans > 1 {
+            result
+                .notes
+                .push(Note { kind: NoteKind::Advice, text: "The search for a shorter trace did not finish.".into() });
+        }
         let stubs = self.stubs_among(body, &relevant);
         if !stubs.is_empty() {
             result.notes.push(Note {

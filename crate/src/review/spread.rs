@@ -41,7 +41,7 @@ pub fn spread(
                 let mut stimulus = run.clone();
                 stimulus.truncate(machine.scans());
                 by_variable.insert(miter.twins[output].0, found.len());
-                found.push((output, Witness { stimulus, origin, engine: "simulation" }));
+                found.push((output, Witness { stimulus, origin, engine: "simulation", may_be_shorter: false }));
                 false
             });
         }

@@ -80,6 +80,7 @@ impl Influence {
         if let Some(target) = statement.target() {
             let target = self.place(target, true);
             self.causes[target as usize].push(node);
+            self.by_origin.entry(statement.origin).or_default().push(target);
         }
         statement.bodies().into_iter().flatten().for_each(|inner| self.add(inner, Some(node)));
     }

@@ -26,6 +26,8 @@ pub struct Witness {
     pub stimulus: Stimulus,
     pub origin: OriginId,
     pub engine: &'static str,
+    /// Whether the search for a shorter run was given up before it was complete.
+    pub may_be_shorter: bool,
 }
 
 #[derive(Clone, Debug)]

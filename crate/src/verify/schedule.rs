@@ -190,7 +190,7 @@ impl<'a> Prover<'a> {
                 let Some(task) = open.remove(&event).and_then(|key| queue.remove(&key)) else { continue };
                 let mut stimulus = witness.stimulus.clone();
                 stimulus.truncate(machine.scans());
-                reached.push((task.target, Outcome::Reached(Witness { stimulus, origin, engine: witness.engine })));
+                reached.push((task.target, Outcome::Reached(Witness { stimulus, origin, ..*witness })));
             }
         }
         reached

@@ -96,7 +96,8 @@ impl Task {
 
     /// The best that can be said if the search ends now.
     pub fn give_up(&mut self, obstacle: Obstacle) -> Outcome {
-        self.best.take().map_or(Outcome::Unknown { scans: self.depth, obstacle }, Outcome::Reached)
+        let best = self.best.take().map(|best| Witness { may_be_shorter: self.depth < shorter_than(&best), ..best });
+        best.map_or(Outcome::Unknown { scans: self.depth, obstacle }, Outcome::Reached)
     }
 
     /// What this target, once proved, offers to the others.
@@ -241,7 +242,7 @@ impl Task {
         match replayed {
             Ok(hit) => {
                 stimulus.truncate(hit.scan);
-                self.accept(Witness { stimulus, origin: hit.origin, engine }, settings)
+                self.accept(Witness { stimulus, origin: hit.origin, engine, may_be_shorter: false }, settings)
             }
             Err(Miss::Stopped) => Step::Done(self.give_up(Obstacle::Time)),
             Err(Miss::Ended { ending: Ending::GaveUp, .. }) => Step::Done(self.give_up(Obstacle::Unrolling)),

@@ -5,6 +5,7 @@ codes! {
     WIRING = "wiring", Error, "A wire leads from nowhere, or joins things that cannot be joined.";
     UNWIRED = "unwired", Warning, "An element lacks a wire that it needs to take effect.";
     UNDECLARED_INSTANCE = "undeclared-instance", Note, "A block instance is drawn but not declared.";
+    REPEATED_MODIFIER = "repeated-modifier", Note, "A contact and the pin that it feeds have the same negation or edge, so it is applied once.";
     CHART = "chart", Error, "A chart has no initial step, names a step that it lacks, or misuses a qualifier.";
     CHART_ORDER = "chart-order", Note, "CODESYS runs the parts of a chart in another order than the one modelled.";
 }

@@ -5,7 +5,7 @@ use super::tree::Node;
 use super::units::UnitReader;
 use crate::source::Diagnostic;
 use crate::source::codes::general::UNSUPPORTED;
-use crate::source::codes::graphical::WIRING;
+use crate::source::codes::graphical::{REPEATED_MODIFIER, WIRING};
 use crate::syntax::drawing::*;
 use crate::syntax::project::Dialect;
 use crate::syntax::text::Parsed;
@@ -56,6 +56,9 @@ pub fn drawing(reader: &mut UnitReader, body: Node, language: Language, problems
                 }
             }
         }
+        if reader.dialect == Dialect::Codesys {
+            (0..elements.len()).for_each(|index| drop_repeated_modifiers(&mut elements, index));
+        }
         let branches = body.all("vendorElement").filter_map(|node| node.extension("ParallelBranch"));
         problems.extend(branches.filter_map(|branch| short_circuit(branch, &ids, &elements)));
     }
@@ -102,6 +105,25 @@ fn wires(socket: Node, ids: &Ids, elements: &mut [Element], dialect: Dialect) ->
         Ok(Wire { from, pin, route: connection.all("position").map(|at| point(at, ["x", "y"])).collect() })
     };
     socket.all("connection").map(wire).collect()
+}
+
+/// To CODESYS a lone contact before a pin is that pin's operand, and it exports the contact's negation on both.
+fn drop_repeated_modifiers(elements: &mut [Element], block: usize) {
+    for pin in 0..elements[block].inputs.len() {
+        let [wire] = &elements[block].inputs[pin].wires[..] else { continue };
+        let contact = &elements[wire.from];
+        let is_lone = matches!(contact.kind, Kind::Contact(_)) && contact.wires().all(|it| elements[it.from].is_rail());
+        let modifiers = |port: &Port| Some((port.negated, port.edge)).filter(|&it| it != (false, None));
+        let repeated = modifiers(&elements[block].inputs[pin])
+            .filter(|&own| contact.outputs.first().and_then(modifiers) == Some(own));
+        if is_lone && repeated.is_some() && elements[block].is_block() {
+            let message =
+                "This pin repeats the negation or edge of its contact, as CODESYS exports it. It is applied once.";
+            let element = &mut elements[block];
+            (element.inputs[pin].negated, element.inputs[pin].edge) = (false, None);
+            element.problem.get_or_insert_with(|| Box::new(REPEATED_MODIFIER.at(element.span, message)));
+        }
+    }
 }
 
 fn output_pin(source: &Element, name: Option<&str>, dialect: Dialect) -> Option<usize> {
