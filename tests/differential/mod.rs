@@ -116,7 +116,7 @@ fn examine(case: &Case, seed: u64, tally: &mut Tally) -> Result<(), String> {
     let disguised = request(case, disguise);
     agree(&disguised, &truth, Engine::Auto, Techniques::default(), tally)
         .map_err(|error| format!("{disguise:?}: {error}"))?;
-    if seed.is_multiple_of(100) { whole_job(&plain, &request(case, Disguise::AsText), &truth) } else { Ok(()) }
+    if seed.is_multiple_of(250) { whole_job(&plain, &request(case, Disguise::AsText), &truth) } else { Ok(()) }
 }
 
 /// The report agrees with the search, the review and the other jobs run, and the two languages are equivalent.

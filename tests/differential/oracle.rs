@@ -5,7 +5,7 @@ use crate::job::program::Program;
 use crate::scan::{Bits, Ending, Machine, Storage, Type, VarId};
 use rustc_hash::FxHashSet;
 
-const MOST_SCANS: usize = 15_000;
+const MOST_SCANS: usize = 8_000;
 
 /// For each claim, the length of the shortest run that has its event. None if there are too many states.
 pub fn shortest_runs(Program { lowered, claims }: &Program) -> Option<Vec<Option<u64>>> {

@@ -25,7 +25,11 @@ fn deep_nesting_is_refused_in_every_reader() {
     refused_as("limit", &text("", &format!("p := {};", deep("NOT ", "a", ""))), "");
     refused_as("limit", &text("", &deep("IF a THEN ", "p := a;", " END_IF;")), "");
     refused_as("limit", &text(&format!("VAR r : {}; END_VAR", deep("ARRAY[0..0] OF ", "INT", "")), "r := r;"), "");
-    refused_as("limit", &text("", &format!("LD a\n{}ST p", deep("AND( a\n", "", ")\n"))), "");
+    assert_eq!(
+        check(&text("", &format!("LD a\n{}ST p", deep("AND( a\n", "", ")\n"))), "").verdict,
+        Verdict::Safe,
+        "brackets in IL are not nested once they are read"
+    );
     refused_as("limit", &format!("OTE(p) := {};", deep("(", "XIC(a)", ")")), "");
     refused_as("limit", &format!("<project>{}</project>", deep("<a>", "", "</a>")), "");
     refused_as(

@@ -121,19 +121,21 @@ fn the_reader_knows_every_key_and_kind_of_the_schema() {
     let schema = schemars::schema_for!(PropertyFile).to_value();
     let keys =
         |object: &serde_json::Value| object["properties"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-    let is_known = |text: String| {
+    let is_known = |key: &str, text: String| {
         let mut diagnostics = Diagnostics::default();
         properties::read(&SourceFile::decode(FileId::Properties, text.as_bytes()), &mut diagnostics);
-        diagnostics.iter().all(|it| it.code.name != "unknown-key")
+        diagnostics.iter().all(|it| it.code.name != "unknown-key" || !it.message.contains(&format!("`{key}`")))
     };
     assert!(
-        keys(&schema["$defs"]["Whole"]).iter().all(|key| is_known(format!("{key}: []")))
-            && !is_known("other: x".into())
+        keys(&schema["$defs"]["Whole"]).iter().all(|key| is_known(key, format!("{key}: []")))
+            && !is_known("other", "other: x".into())
     );
     let demands = schema["$defs"]["Property"]["oneOf"].as_array().unwrap();
     assert_eq!(demands.iter().map(|it| it["properties"]["kind"]["const"].as_str().unwrap()).collect::<Vec<_>>(), KINDS);
     for (demand, kind) in demands.iter().zip(KINDS) {
         let own = keys(demand).into_iter().chain(keys(&schema["$defs"]["Property"])).filter(|key| key != "kind");
-        own.for_each(|key| assert!(is_known(format!("- {{ kind: {kind}, {key}: overflow }}")), "{key} of {kind}"));
+        own.for_each(|key| {
+            assert!(is_known(&key, format!("- {{ kind: {kind}, {key}: overflow }}")), "{key} of {kind}")
+        });
     }
 }

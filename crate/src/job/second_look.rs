@@ -18,6 +18,7 @@ const MOST_VARIABLES_FOR_THE_OTHER_RUNTIME: usize = 5_000;
 pub fn review(reporter: &Reporter, project: &Project, decided: &mut [Decided]) -> Vec<Diagnostic> {
     let (context, lowered) = (reporter.context, reporter.lowered);
     let settings = context.settings();
+    let violations = decided.iter().filter(|it| it.result.verdict == Verdict::Violated).count();
     for violated in
         decided.iter_mut().filter(|it| it.result.verdict == Verdict::Violated).take(MOST_VIOLATIONS_WITH_SUSPECTS)
     {
@@ -26,14 +27,14 @@ pub fn review(reporter: &Reporter, project: &Project, decided: &mut [Decided]) -
                 &lowered.body,
                 reporter.influence(),
                 reporter.claims,
-                violated.index,
+                (violated.index, violations),
                 witness,
                 settings.deadline,
             );
             violated.result.suspects = reporter.places.distinct(origins);
         }
     }
-    let has_stopped = context.options.stop_on_fail && decided.iter().any(|it| it.result.verdict == Verdict::Violated);
+    let has_stopped = context.options.stop_on_fail && violations > 0;
     if !context.options.properties.is_empty() || has_stopped {
         return Vec::new();
     }

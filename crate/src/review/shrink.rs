@@ -63,7 +63,8 @@ pub fn shrink(
     changes(stimulus).into_iter().rev().try_for_each(|change| attempt(stimulus, &|scan, id| (scan, id) == change))?;
     for at in 0..stimulus.changes.len() {
         let Some(change) = stimulus.changes.get(at) else { break };
-        let wait = change.scan - 1 - at.checked_sub(1).map_or(0, |before| stimulus.changes[before].scan);
+        let wait =
+            (change.scan - 1).saturating_sub(at.checked_sub(1).map_or(0, |before| stimulus.changes[before].scan));
         let mut sooner = Stimulus { scans: stimulus.scans - wait, ..stimulus.clone() };
         sooner.changes[at..].iter_mut().for_each(|change| change.scan -= wait);
         if wait > 0 && still_works(&mut sooner)? {

@@ -16,8 +16,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MOST_SUSPECTS: usize = 12;
 const OTHER_RUNS: usize = 8;
 const CHANGES_IN_A_RUN: usize = 10;
-/// In statements, summed over every scan that is run.
-const MOST_WORK: usize = 3_000_000;
+/// In statements, summed over every scan that is run, for all the violations of a report.
+const MOST_WORK: usize = 60_000_000;
 /// A larger program is first cut down to what bears on the property.
 const MOST_STATEMENTS_UNSLICED: usize = 400;
 /// Compiling a statement costs about this many runs of it.
@@ -40,6 +40,7 @@ struct Judge<'a> {
     runs: Vec<Stimulus>,
     size: usize,
     work: usize,
+    allowed: usize,
 }
 
 /// What a version of the program did on one run.
@@ -48,11 +49,12 @@ struct Behaviour {
     values: Vec<Bits>,
 }
 
+/// `sharers` violations share the allowance.
 pub fn suspects(
     whole: &ScanBody,
     influence: &Influence,
     claims: &[Claim],
-    violated: usize,
+    (violated, sharers): (usize, usize),
     witness: &Witness,
     deadline: Deadline,
 ) -> Vec<OriginId> {
@@ -88,6 +90,7 @@ pub fn suspects(
         runs,
         size: size(&body) + body.variables.len() / 8,
         work: 0,
+        allowed: MOST_WORK / sharers.max(2),
     };
     let original = judge.behaviours(&Machine::new(&body));
 
@@ -102,7 +105,7 @@ pub fn suspects(
         let mut scores = Vec::new();
         for repair in repairs(&value, &interlocks).into_iter().chain([value]) {
             site.value_in(&mut body).into_iter().for_each(|value| value.clone_from(&repair));
-            if judge.work < MOST_WORK && !deadline.has_passed() {
+            if judge.work < judge.allowed && !deadline.has_passed() {
                 scores.extend(judge.score(&body, &original));
             }
         }
@@ -211,7 +214,7 @@ impl Judge<'_> {
         {
             return None;
         }
-        let repaired = self.behaviours(&fresh);
+        let repaired = Some(self.behaviours(&fresh)).filter(|_| self.work < self.allowed)?;
         let altered = repaired
             .iter()
             .zip(original)
@@ -250,7 +253,7 @@ impl Judge<'_> {
     /// The violations on the way to a scan.
     fn follow(&mut self, machine: &mut Machine, run: &Stimulus, until: u64) -> FxHashSet<Event> {
         let mut found = FxHashSet::default();
-        while machine.scans() < until && machine.outcome().ending.is_none() && self.work < MOST_WORK {
+        while machine.scans() < until && machine.outcome().ending.is_none() && self.work < self.allowed {
             let outcome = machine.advance(run, until);
             self.work += self.size + outcome.passes as usize;
             found.extend(
