@@ -25,7 +25,11 @@ const PROBE = `
 const kilobytes = (path: string): number => gzipSync(readFileSync(`${SITE}/${path}`), { level: 9 }).length / 1000;
 
 async function visit(browser: Browser, url: string): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  const page = await browser.newPage({
+    viewport: { width: 1440, height: 900 },
+    serviceWorkers: "block",
+    bypassCSP: true,
+  });
   await page.addInitScript(PROBE);
   await page.goto(url);
   await page.waitForFunction("seen.verdicts.length > 0");

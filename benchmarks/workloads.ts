@@ -1,7 +1,7 @@
 // The plant cases, whose verdicts are known by construction, and the command run on one of them.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Report, Verdict } from "../www/package/src/index.ts";
 
@@ -19,8 +19,16 @@ export interface Case {
 
 export function generate(seed: number): Case[] {
   execFileSync("python3", ["benchmarks/plant/generate.py", FOLDER, "--seed", String(seed)]);
-  const cases: Case[] = JSON.parse(readFileSync(join(FOLDER, "cases.json"), "utf8"));
-  return cases.map((it) => ({ ...it, program: join(FOLDER, it.program), props: join(FOLDER, it.props) }));
+  const NO_PROPERTIES = "none.yaml";
+  writeFileSync(join(FOLDER, NO_PROPERTIES), "");
+  const cases: (Omit<Case, "props"> & { props: string | null })[] = JSON.parse(
+    readFileSync(join(FOLDER, "cases.json"), "utf8"),
+  );
+  return cases.map((it) => ({
+    ...it,
+    program: join(FOLDER, it.program),
+    props: join(FOLDER, it.props ?? NO_PROPERTIES),
+  }));
 }
 
 export function named(cases: Case[], name: string): Case {
