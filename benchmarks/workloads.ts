@@ -81,5 +81,7 @@ export function median(values: number[]): number {
 }
 
 export function row(...cells: (string | number)[]): void {
-  console.log(`| ${cells.map((cell) => (typeof cell === "number" ? cell.toPrecision(3) : cell)).join(" | ")} |`);
+  console.log(
+    `| ${cells.map((cell) => (typeof cell === "number" ? Number(cell.toPrecision(3)) : cell)).join(" | ")} |`,
+  );
 }

@@ -42,7 +42,7 @@ test("work survives a reload, and an example leaves a way back", async ({ app })
   await expect(property(app, "Typed")).toBeVisible();
 });
 
-test("files can be dropped, in UTF-16 too", async ({ app }) => {
+test("files can be dropped, in UTF-16 too, and survive a reload", async ({ app }) => {
   const dataTransfer = await app.evaluateHandle((files) => {
     const transfer = new DataTransfer();
     for (const [name, text] of Object.entries(files))
@@ -51,6 +51,8 @@ test("files can be dropped, in UTF-16 too", async ({ app }) => {
   }, MINE);
   await app.dispatchEvent("body", "drop", { dataTransfer });
   await expect(property(app, "Mine")).toHaveAttribute("data-outcome", "safe");
+  await expect(app.locator("summary", { hasText: "Recent" })).toBeVisible();
+  await app.reload();
   await tab(app, "Source");
   await expect(editor(app, "program")).toHaveText(MINE["mine.ld"]);
 });

@@ -130,6 +130,11 @@ fn a_loop_past_the_limit_of_unrolling_is_unknown() {
 }
 
 #[test]
+fn an_empty_property_file_is_remarked_on() {
+    assert_eq!(codes(&check("OTE(p) := XIC(a);", "\n"), Severity::Warning), ["empty-properties"]);
+}
+
+#[test]
 fn a_wrong_option_or_key_suggests_the_nearest() {
     let mut request = request(&text("", ""), "- { id: Prop, kind: invariant, expression: a }");
     request.options.properties = vec!["Porp".into()];

@@ -178,6 +178,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
 fn a_spreadsheet_may_save_the_trace() {
     let request = request(&text("", "p := a; x := n;"), "");
     assert_eq!(simulate(&request, "\u{feff}Scan;A;n;\r\n1;TRUE;5;\r\n;;;\r\n3;false;;\r\n", "p x"), "1,1,5 3,0,5");
+    assert_eq!(simulate(&request, "sep=;\nn;scan;a\n5.0;1E+03;1.0", "p x"), "1000,1,5");
     for (csv, cause) in [
         ("scan;n\n1;1,5", "decimals"),
         ("scan,a\n2,1\n1,0", "must rise"),

@@ -6,7 +6,7 @@ use crate::report::{self, FORMAT_VERSION, FileDigest, Job, Options, Report, Stat
 use crate::sat::Deadline;
 use crate::sorting::Arrange;
 use crate::source::codes::general::LIMIT;
-use crate::source::codes::job::{OPTION, UNREADABLE};
+use crate::source::codes::job::{EMPTY_PROPERTIES, OPTION, UNREADABLE};
 use crate::source::{Diagnostic, Diagnostics, FileId, Location, SourceFile, Span};
 use crate::syntax::properties::{self, PropertyFile};
 use crate::verify::Settings;
@@ -33,6 +33,10 @@ impl Context {
         }
         if let Some(file) = context.files.iter().find(|file| file.id == FileId::Properties) {
             context.properties = properties::read(file, &mut context.diagnostics);
+            if file.text.trim().is_empty() {
+                let message = "The property file is empty, so only the built-in properties are checked.";
+                context.diagnostics.push(EMPTY_PROPERTIES.unplaced(message));
+            }
         }
         if !(context.options.timeout > 0.0 && context.options.timeout.is_finite()) {
             context.diagnostics.push(OPTION.unplaced("The timeout must be a number of seconds above zero."));

@@ -3,6 +3,7 @@
 use crate::report::{Signal, SignalRole, Value};
 use crate::scan::{Bits, Role, Storage, Type, Variable};
 use crate::syntax::text::duration;
+use crate::syntax::trace_csv::whole_number;
 
 /// The largest whole number that every JSON reader keeps exactly.
 const EXACT_IN_JSON: i128 = 1 << 53;
@@ -68,16 +69,11 @@ pub fn parse_value(variable: &Variable, text: &str) -> Result<Bits, String> {
 }
 
 fn truth(text: &str) -> Option<Bits> {
-    ["0", "1", "FALSE", "TRUE"].iter().position(|word| word.eq_ignore_ascii_case(text)).map(|at| at as Bits % 2)
+    let word = ["FALSE", "TRUE"].iter().position(|word| word.eq_ignore_ascii_case(text));
+    word.map(|at| at as Bits).or_else(|| whole_number(text).filter(|it| matches!(it, 0 | 1)).map(|it| it as Bits))
 }
 
 fn nanoseconds(text: &str) -> Option<i64> {
     let (sign, size) = text.strip_prefix('-').map_or((1, text), |size| (-1, size));
     duration::scaled(size, 1_000_000).map_or_else(|| duration::loose(text), |size| (sign * size).try_into().ok())
-}
-
-fn whole_number(text: &str) -> Option<i128> {
-    let text = text.replace('_', "");
-    let (radix, digits) = text.split_once('#').unwrap_or(("10", &text));
-    i128::from_str_radix(digits, radix.parse().ok().filter(|radix| [2, 8, 10, 16].contains(radix))?).ok()
 }

@@ -5,7 +5,7 @@ use crate::source::codes::text::TRACE_FILE;
 use crate::source::{Diagnostic, SourceFile, Span};
 
 pub struct Table {
-    /// The columns after `scan`.
+    /// The columns other than `scan`.
     pub names: Vec<Name>,
     pub rows: Vec<Row>,
 }
@@ -20,7 +20,7 @@ pub struct Row {
 pub fn read(file: &SourceFile) -> Result<Table, Diagnostic> {
     let text = file.text.trim_start();
     let origin = file.text.len() - text.len();
-    // Spreadsheets part cells by their locale's separator, and it is what follows `scan`.
+    // Spreadsheets part cells by their locale's separator, and the first line shows which.
     let delimiter = text.bytes().take_while(|&byte| byte != b'\n').find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
@@ -31,26 +31,41 @@ pub fn read(file: &SourceFile) -> Result<Table, Diagnostic> {
         let start = origin + text.len() - rest.len();
         Span::new(file.id, start..start + rest.find(['\r', '\n']).unwrap_or(rest.len()))
     };
-    let header = records.next().filter(|header| header[0].eq_ignore_ascii_case("scan")).ok_or_else(|| {
-        let error = TRACE_FILE.at(Span::new(file.id, origin..origin), "The first column must be named `scan`.");
+    // Excel's `sep=;` line shows the separator, and is no header.
+    let header = records.find(|record| !record[0].starts_with("sep=")).unwrap_or_default();
+    let column = header.iter().position(|name| name.eq_ignore_ascii_case("scan")).ok_or_else(|| {
+        let error = TRACE_FILE.at(Span::new(file.id, origin..origin), "No column of the first line is named `scan`.");
         error.hint("The first line is a header, such as `scan,Start,Stop`.")
     })?;
+    let others = |record: &csv::StringRecord| -> Vec<String> {
+        record.iter().enumerate().filter(|&(at, _)| at != column).map(|(_, cell)| cell.to_owned()).collect()
+    };
     let span = line(&header);
-    let mut names: Vec<_> = header.iter().skip(1).map(|name| Name::new(name.trim_start_matches('\''), span)).collect();
+    let mut names: Vec<_> = others(&header).iter().map(|name| Name::new(name.trim_start_matches('\''), span)).collect();
     while names.pop_if(|name| name.text.is_empty()).is_some() {}
 
     let mut rows: Vec<Row> = Vec::new();
     for record in records {
         let span = line(&record);
         let error = |message: String| TRACE_FILE.at(span, message);
-        let scan: u64 = record[0].parse().map_err(|_| error(format!("`{}` is not a scan number.", &record[0])))?;
+        let (number, mut cells) = (record.get(column).unwrap_or_default(), others(&record));
+        let scan = whole_number(number).and_then(|it| u64::try_from(it).ok());
+        let scan = scan.ok_or_else(|| error(format!("`{number}` is not a scan number.")))?;
         if let Some(last) = rows.last().filter(|last| last.scan >= scan) {
             return Err(error(format!("Scan {scan} follows scan {}, but scan numbers must rise.", last.scan)));
         }
-        if record.len() <= names.len() || record.iter().skip(names.len() + 1).any(|cell| !cell.is_empty()) {
+        if cells.len() < names.len() || cells.drain(names.len()..).any(|cell| !cell.is_empty()) {
             return Err(error(format!("This row has {} cells, and the header has {}.", record.len(), names.len() + 1)));
         }
-        rows.push(Row { scan, cells: record.iter().skip(1).take(names.len()).map(String::from).collect(), span });
+        rows.push(Row { scan, cells, span });
     }
     Ok(Table { names, rows })
+}
+
+/// As Structured Text or a spreadsheet writes one: `16#FF`, `1_000`, `5.0` or `3.6E+05`.
+pub fn whole_number(text: &str) -> Option<i128> {
+    let text = text.replace('_', "");
+    let (radix, digits) = text.split_once('#').unwrap_or(("10", &text));
+    let exact = i128::from_str_radix(digits, radix.parse().ok().filter(|radix| [2, 8, 10, 16].contains(radix))?).ok();
+    exact.or_else(|| text.parse().ok().filter(|it: &f64| it.fract() == 0.0 && it.abs() < 1e15).map(|it| it as i128))
 }

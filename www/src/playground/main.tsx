@@ -50,7 +50,8 @@ addEventListener("drop", (event) => {
   void playground.openFiles([...event.dataTransfer.files]);
 });
 
-render(<Page />, document.body);
+// A worker starts loading only once this thread yields, and the first job should not wait for the editors.
 await playground.start();
+render(<Page />, document.body);
 // The offline copy is fetched once the first verdict no longer competes with it.
 setTimeout(() => navigator.serviceWorker?.register("./sw.js").catch(() => {}), 1000);

@@ -1,7 +1,7 @@
 // What the full page adds to a bench: examples, files, links, and work that is never lost.
 
 import { effect, signal } from "@preact/signals";
-import { messageOf, newVerifier } from "../core.ts";
+import { messageOf, newVerifier, type Verifier } from "../core.ts";
 import { Bench } from "../model/bench.ts";
 import { EXAMPLES, type Example, loadExample } from "../workspace/examples.ts";
 import { isPropertyFile, readSource } from "../workspace/files.ts";
@@ -11,6 +11,12 @@ import { BLANK, DEFAULT_SETTINGS, NO_PROPERTIES, titleOf, type Workspace } from 
 
 const SAVE_MS = 150;
 
+/** Has a worker load its module while the page is still drawing itself. */
+function warmed(verifier: Verifier): Verifier {
+  verifier.show({ program: "" }).catch(() => {});
+  return verifier;
+}
+
 export interface Notice {
   text: string;
   isError?: boolean;
@@ -18,7 +24,7 @@ export interface Notice {
 }
 
 export class Playground {
-  readonly bench = new Bench(newVerifier(), newVerifier());
+  readonly bench = new Bench(warmed(newVerifier()), warmed(newVerifier()));
   readonly notice = signal<Notice | undefined>(undefined);
   readonly recent = signal<storage.Recent[]>([]);
   /** Where the work in hand is saved. */

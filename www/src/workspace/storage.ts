@@ -2,6 +2,7 @@
 
 import { createStore, delMany, get, set, update } from "idb-keyval";
 import * as v from "valibot";
+import { readSource } from "./files.ts";
 import { titleOf, type Workspace, WorkspaceSchema } from "./workspace.ts";
 
 const FORMAT_VERSION = 1;
@@ -35,15 +36,26 @@ export async function save(slot: string, workspace: Workspace): Promise<void> {
     dropped = all.splice(MOST_KEPT);
     return all;
   };
-  await Promise.all([set(slot, { format_version: FORMAT_VERSION, workspace }, store), update(INDEX, putFirst, store)]);
+  await Promise.all([
+    set(slot, { format_version: FORMAT_VERSION, workspace: packed(workspace) }, store),
+    update(INDEX, putFirst, store),
+  ]);
   await delMany(
     dropped.map((old) => old.slot),
     store,
   );
 }
 
+/** An opened program is stored as a file, which the browser writes without holding up the page. */
+function packed(workspace: Workspace): object {
+  const { bytes, name } = workspace.program;
+  return bytes ? { ...workspace, program: new File([bytes as BlobPart], name) } : workspace;
+}
+
 export async function load(slot: string): Promise<Workspace | undefined> {
-  const saved = v.safeParse(SavedSchema, await get(slot, store));
+  const stored = await get(slot, store);
+  if (stored?.workspace?.program instanceof File) stored.workspace.program = await readSource(stored.workspace.program);
+  const saved = v.safeParse(SavedSchema, stored);
   return saved.success ? saved.output.workspace : undefined;
 }
 

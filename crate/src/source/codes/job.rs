@@ -3,6 +3,7 @@
 codes! {
     UNREADABLE = "unreadable", Error, "A file does not exist, or cannot be opened.";
     OPTION = "option", Error, "An option has a value that cannot be used.";
+    EMPTY_PROPERTIES = "empty-properties", Warning, "A property file was given, and has nothing in it.";
     NO_ASSERTION = "no-assertion", Error, "An assertion property has no `//#ASSERT` comment to check.";
     IMPOSSIBLE_ASSUMPTIONS = "impossible-assumptions", Error, "No first scan meets the assumptions, so any property would hold.";
     DEAD_END = "dead-end", Warning, "Some run reaches a state in which no input meets the assumptions.";
