@@ -12,7 +12,7 @@ test("the tank hangs at 30, whatever the engine", async ({ app }) => {
   await example(app, "tank-hang");
   await expect(property(app, "watchdog")).toHaveAttribute("data-outcome", "violated");
   await expect(property(app, "ScanEnds")).toContainText("VALUE = 30");
-  await property(app, "ScanEnds").getByRole("button", { name: /^Line/ }).first().click();
+  await property(app, "ScanEnds").locator(".link").first().click();
   await expect(editor(app, "program")).toContainText("WHILE");
   await app.getByLabel("Engine").selectOption("bmc");
   await app.getByLabel("Scans").fill("4");
