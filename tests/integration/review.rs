@@ -67,6 +67,13 @@ fn a_version_that_can_hang_is_not_equivalent_to_one_that_cannot() {
 }
 
 #[test]
+fn a_fault_that_comes_from_an_initial_value_is_a_difference() {
+    let version = |divisor| text(&format!("VAR k : INT := {divisor}; END_VAR"), "p := a; x := 5 / k;");
+    let verdicts = [(1, 0), (0, 0)].map(|(old, new)| diff(&version(old), &version(new), "").verdict);
+    assert_eq!(verdicts, [Verdict::Violated, Verdict::Safe]);
+}
+
+#[test]
 fn an_input_that_one_version_writes_does_not_leak_into_the_other() {
     assert_eq!(diff(&text("", "p := a;"), &text("", "a := FALSE; p := a;"), "").verdict, Verdict::Violated);
 }

@@ -37,7 +37,8 @@ fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Repo
     let chosen = context.choose(&claims)?;
     let mut report = context.open(Job::Diff, &miter.lowered);
     let changed = review::changed_places([&old, &new].map(|it| Places::new(&it.lowered.body, &context.files)));
-    let is_unchanged = changed.is_empty();
+    // Versions with the same statements may still fault differently, by their order or their initial values.
+    let is_unchanged = context.file(FileId::Old)?.text == context.file(FileId::Program)?.text;
     report.comparison =
         Some(Comparison { added: miter.added.clone(), removed: miter.removed.clone(), changed, verdicts: Vec::new() });
 
