@@ -96,6 +96,10 @@ impl Case {
         renamed(format!("{assume}properties:\n{properties}"), disguise)
     }
 
+    pub fn without_properties(self) -> Self {
+        Self { properties: Vec::new(), ..self }
+    }
+
     /// Each lacks one rung, statement or property.
     pub fn smaller(&self) -> Vec<Self> {
         fn each_without<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {

@@ -3,6 +3,7 @@
 //! `PROGRAMS` says how many to try, and `FIRST_SEED` where to start. `KEEP` names a folder to write them to.
 //! A failure is shrunk before it is shown.
 
+mod comparison;
 mod generate;
 mod ladder;
 mod operators;
@@ -178,6 +179,16 @@ fn every_engine_agrees_with_an_exhaustive_search() {
             && (tally.undecided + tally.unshortened) * 20 < tally.programs,
         "{tally:?}"
     );
+}
+
+/// Beside a loop, the search for a shorter trace may run out of allowance. The trace must then say so.
+#[test]
+fn a_trace_that_was_not_shortened_is_not_called_shortest() {
+    for seed in [24_107, 41_084, 52_444] {
+        let mut tally = Tally::default();
+        assert_eq!(examine(&generate::case(seed), seed, &mut tally), Ok(()));
+        assert!(tally.traces > 0);
+    }
 }
 
 /// The browser tests give the same programs to the wasm build.

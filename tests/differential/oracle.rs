@@ -2,55 +2,68 @@
 
 use super::generate::{LARGEST_NUMBER, LONGEST_PRESET};
 use crate::job::program::Program;
-use crate::scan::{Bits, Ending, Machine, Storage, Type, VarId};
+use crate::scan::{Bits, Ending, Machine, ScanBody, Storage, Type, VarId};
 use rustc_hash::FxHashSet;
 
 const MOST_SCANS: usize = 8_000;
 
 /// For each claim, the length of the shortest run that has its event. None if there are too many states.
 pub fn shortest_runs(Program { lowered, claims }: &Program) -> Option<Vec<Option<u64>>> {
-    let body = &lowered.body;
-    let of = |storage| body.variable_ids().filter(move |&id| body.variable(id).storage == storage);
-    let mut choices: Vec<Vec<(VarId, Bits)>> = vec![Vec::new()];
-    for input in of(Storage::Input) {
-        let largest = if body.variable(input).ty == Type::Bool { 1 } else { LARGEST_NUMBER };
+    let mut shortest = vec![None; claims.len()];
+    explore([&lowered.body], &mut |[machine]| {
+        for (claim, shortest) in claims.iter().zip(&mut shortest) {
+            *shortest = shortest.or(machine.outcome().origin_of(claim.event).map(|_| machine.scans()));
+        }
+    })?;
+    Some(shortest)
+}
+
+pub fn named(body: &ScanBody, name: &str) -> Option<VarId> {
+    body.variable_ids().find(|&id| body.variable(id).name == name)
+}
+
+/// Runs the bodies side by side on the inputs of the first, and shows `see` every scan, the earliest first.
+pub fn explore<const N: usize>(bodies: [&ScanBody; N], see: &mut dyn FnMut(&[Machine; N])) -> Option<()> {
+    let mut choices = vec![Vec::new()];
+    for input in bodies[0].variables.iter().filter(|it| it.storage == Storage::Input) {
+        let (ids, largest) =
+            (bodies.map(|body| named(body, &input.name)), if input.ty == Type::Bool { 1 } else { LARGEST_NUMBER });
         choices = choices
             .iter()
-            .flat_map(|choice| (0..=largest).map(move |value| [&choice[..], &[(input, value)]].concat()))
+            .flat_map(|choice| (0..=largest).map(move |value| [&choice[..], &[(ids, value)]].concat()))
             .collect();
     }
-    // Past every preset, one reading of a clock is as good as another.
-    let limit = |id| {
-        if body.clocks.iter().any(|clock| clock.elapsed == id) {
-            (LONGEST_PRESET + 2) * body.period as Bits
-        } else {
-            Bits::MAX
-        }
-    };
-    let state: Vec<(VarId, Bits)> = of(Storage::State).map(|id| (id, limit(id))).collect();
-
-    let (mut shortest, mut seen, mut frontier, mut scans) =
-        (vec![None; claims.len()], FxHashSet::default(), vec![Machine::new(body)], 0);
+    let states = bodies.map(state);
+    let (mut seen, mut frontier, mut scans) = (FxHashSet::default(), vec![bodies.map(Machine::new)], 0);
     while !frontier.is_empty() {
-        for (machine, choice) in
-            std::mem::take(&mut frontier).iter().flat_map(|machine| choices.iter().map(move |choice| (machine, choice)))
-        {
-            let mut next = machine.clone();
-            choice.iter().for_each(|&(input, value)| next.set(input, value));
-            let outcome = next.scan().clone();
-            scans += 1 + outcome.passes as usize / 16;
-            if scans > MOST_SCANS || matches!(outcome.ending, Some((Ending::GaveUp, _))) {
-                return None;
+        let parents = std::mem::take(&mut frontier);
+        for (parent, choice) in parents.iter().flat_map(|parent| choices.iter().map(move |choice| (parent, choice))) {
+            let mut next = parent.clone();
+            for (at, machine) in next.iter_mut().enumerate() {
+                choice.iter().for_each(|(ids, value)| ids[at].into_iter().for_each(|id| machine.set(id, *value)));
+                scans += 1 + machine.scan().passes as usize / 16;
+                if scans > MOST_SCANS || matches!(machine.outcome().ending, Some((Ending::GaveUp, _))) {
+                    return None;
+                }
             }
-            for (claim, shortest) in claims.iter().zip(&mut shortest) {
-                *shortest = shortest.or(outcome.origin_of(claim.event).map(|_| next.scans()));
-            }
-            if outcome.ending.is_none()
-                && seen.insert(state.iter().map(|&(id, limit)| next.value(id).min(limit)).collect::<Vec<_>>())
-            {
+            see(&next);
+            let values = next
+                .iter()
+                .zip(&states)
+                .flat_map(|(machine, state)| state.iter().map(|&(id, limit)| machine.value(id).min(limit)));
+            if next.iter().all(|machine| machine.outcome().ending.is_none()) && seen.insert(Vec::from_iter(values)) {
                 frontier.push(next);
             }
         }
     }
-    Some(shortest)
+    Some(())
+}
+
+/// Each state variable, with the value past which one is as good as another: for a clock, past every preset.
+fn state(body: &ScanBody) -> Vec<(VarId, Bits)> {
+    let limit = |id| match body.clocks.iter().any(|clock| clock.elapsed == id) {
+        true => (LONGEST_PRESET + 2) * body.period as Bits,
+        false => Bits::MAX,
+    };
+    body.variable_ids().filter(|&id| body.variable(id).storage == Storage::State).map(|id| (id, limit(id))).collect()
 }

@@ -47,6 +47,37 @@ fn a_difference_is_followed_down_a_long_line() {
 }
 
 #[test]
+fn a_difference_that_takes_several_steps_is_found_near_a_known_run() {
+    let line = |own: &str| {
+        let section = |at: u32| {
+            let jam = if at == 6 { own.to_owned() } else { format!("Jam{at}") };
+            format!(
+                "TON(T{at}, 30000, XIC(Run{at}) * XIC(Eye{at}));\nOTL(Jam{at}) := XIC(T{at});\nOTU(Jam{at}) := XIC(Reset) * XIO(Eye{at});\n\
+                 OTE(Run{at}) := (XIC(Start{at}) + XIC(Run{at})) * XIC(Run{}) * XIO({jam});\n",
+                at - 1
+            )
+        };
+        format!("OTE(Run0) := XIC(Go);\n{}", (1..14).map(section).collect::<String>())
+    };
+    let report = diff(&line("Jam6"), &line("Jam5"), "");
+    assert_eq!(
+        ["Jam5", "Jam6", "Run13"].map(|id| result(&report, id).verdict),
+        [Verdict::Safe, Verdict::Violated, Verdict::Violated]
+    );
+    assert!(result(&report, "Jam6").scans > Some(6_000), "it jams twice");
+}
+
+#[test]
+fn a_rung_that_moved_is_a_change() {
+    let rungs = ["OTE(p) := XIC(a);", "OTE(q) := XIC(p);", "OTE(r) := XIC(q);"];
+    let changed = diff(&rungs.join("\n"), &[rungs[1], rungs[2], rungs[0]].join("\n"), "").comparison.unwrap().changed;
+    assert_eq!(
+        Vec::from_iter(changed.iter().map(|it| (it.location.file, it.network))),
+        [(FileId::Program, Some(3)), (FileId::Old, Some(1))]
+    );
+}
+
+#[test]
 fn a_comparison_names_what_came_and_went_and_honours_assumptions() {
     let (old, new) = ("OTE(p) := XIC(a); OTE(gone) := XIC(a);", "OTE(p) := XIC(a) * XIO(fresh);");
     let comparison = diff(old, new, "").comparison.unwrap();

@@ -19,19 +19,18 @@ pub fn run(shell: &Shell) -> Result<()> {
 
     // The wasm build keeps one core busy for minutes, so the native checks run beside it.
     let native = shell.clone();
-    let native = std::thread::spawn(move || -> Result<()> {
+    let native = std::thread::spawn(move || -> Result<Shell> {
         tools::ensure_chromium(&native)?;
         tools::ensure_mkdocs(&native)?;
-        Ok(cmd!(native, "cargo test --package rungproof").run()?)
+        cmd!(native, "cargo test --package rungproof").run()?;
+        Ok(native)
     });
     let built = dist::build(shell);
-    native.join().map_err(|_| anyhow::anyhow!("the native tests crashed"))??;
+    let with_browser = native.join().map_err(|_| anyhow::anyhow!("the native tests crashed"))??;
     built?;
 
     cmd!(shell, "cargo clippy --workspace --all-targets -- --deny warnings").run()?;
     cmd!(shell, "cargo clippy --package rungproof --lib --target {WASM_TARGET} -- --deny warnings").run()?;
     tools::npm(shell, &["run", "typecheck"])?;
-    tools::ensure_chromium(shell)?;
-    tools::ensure_mkdocs(shell)?;
-    tools::npm(shell, &["test"])
+    tools::npm(&with_browser, &["test"])
 }

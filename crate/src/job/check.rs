@@ -117,7 +117,10 @@ pub fn note_limits(
     warning.span = context.properties.assume.first().map(|it| it.expr.span);
     let read = body.assumptions.iter().flat_map(|it| reporter.influence().upon(&[], it.origin));
     let relevant = Vec::from_iter(read.collect::<indexmap::IndexSet<_>>());
-    Some(Diagnostic { trace: Some(review::trace(body, run, &relevant, &[])), ..context.publish(&warning) })
+    Some(Diagnostic {
+        trace: Some(review::trace((body, reporter.fresh()), run, &relevant, &[])),
+        ..context.publish(&warning)
+    })
 }
 
 fn note_vacuity(reporter: &Reporter, prover: &mut Prover, first_doubts: &[usize], decided: &mut [Decided]) {

@@ -4,7 +4,6 @@ use super::Request;
 use super::context::Context;
 use crate::report::{FileId, GoalStatus, Job, Progress, Report, Stage, Verdict};
 use crate::review::{self, Places};
-use crate::syntax::properties::PropertyFile;
 use crate::verify::Prover;
 
 /// Finds a few tests that reach every goal that can be reached. The verdict is `unknown` if a goal is undecided.
@@ -16,8 +15,8 @@ pub fn cover(request: &Request, progress: &mut dyn FnMut(Progress)) -> Report {
 
 fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Report> {
     let project = context.read(FileId::Program)?;
-    let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
-    let lowered = context.lower_with(&project, &environment, |_, _| ())?.0.lowered;
+    let environment = context.properties.without_properties();
+    let lowered = context.lower_with(&project, &environment)?.lowered;
     if !environment.assume.is_empty() {
         context.require_a_first_scan(&Prover::new(&lowered.body, Vec::new(), context.settings()))?;
     }

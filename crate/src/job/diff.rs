@@ -4,14 +4,17 @@ use super::check::note_limits;
 use super::context::Context;
 use super::many_outputs::decide_together;
 use super::program::Program;
-use super::results::{Decided, Reporter, internal_errors, verdict};
+use super::results::{Decided, Reporter, internal_errors, verdicts};
 use super::{File, Request};
 use crate::property::Claim;
 use crate::report::*;
 use crate::review::{self, Miter, Places};
+use crate::sat::{MILLISECOND, Work};
 use crate::scan::{Event, ScanBody};
-use crate::syntax::properties::PropertyFile;
 use crate::verify::{Outcome, Prover, Settings};
+
+/// Hangs and faults get this much before the outputs, any of which may use up the time.
+const FIRST_EFFORT_FOR_AN_ENDING: Work = 100 * MILLISECOND;
 
 /// Compares `request.program` with `old`. The report has a property for each output, and `safe` means equivalent.
 pub fn diff(old: &File, request: &Request, progress: &mut dyn FnMut(Progress)) -> Report {
@@ -23,9 +26,8 @@ pub fn diff(old: &File, request: &Request, progress: &mut dyn FnMut(Progress)) -
 
 fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Report> {
     let projects = [FileId::Old, FileId::Program].map(|id| context.read(id));
-    let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
-    let [old, new] =
-        projects.each_ref().map(|project| Some(context.lower_with(project.as_ref()?, &environment, |_, _| ())?.0));
+    let environment = context.properties.without_properties();
+    let [old, new] = projects.each_ref().map(|project| context.lower_with(project.as_ref()?, &environment));
     let (old, new) = (old?, new?);
     let judged = match context.properties.properties.is_empty() {
         true => None,
@@ -49,12 +51,17 @@ fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Repo
     let mut reporter = Reporter::new(context, &miter.lowered, &claims);
     reporter.twins = &miter.twins;
     let (endings, outputs): (Vec<usize>, Vec<usize>) = chosen.iter().partition(|&&index| claims[index].ends_run());
+    let glance = Settings { effort: FIRST_EFFORT_FOR_AN_ENDING, ..context.settings() };
+    let glanced = prover.decide_quietly(endings.iter().copied(), glance);
     let mut decided = match decide_together(&reporter, &miter, &mut prover, &outputs) {
         Some(proof) => outputs.iter().map(|&index| reporter.land(index, proof.clone())).collect(),
         None => reporter.decide(&mut prover, &outputs, &report, progress),
     };
-    let outcomes = prover.decide_quietly(endings.iter().copied(), context.settings());
-    decided.extend(endings.into_iter().zip(outcomes).map(|(index, outcome)| reporter.land(index, outcome)));
+    for (index, outcome) in endings.into_iter().zip(glanced) {
+        let is_open = matches!(outcome, Outcome::Unknown { .. });
+        let again = prover.decide_quietly(is_open.then_some(index), context.settings()).pop();
+        decided.push(reporter.land(index, again.unwrap_or(outcome)));
+    }
     let warning = note_limits(&reporter, &mut prover, &dead_end, &mut decided);
     decided.retain_mut(|it| !claims[it.index].ends_run() || (!is_unchanged && ending_counts(it, &miter, [&old, &new])));
     report.statistics.absorb(prover.statistics);
@@ -72,14 +79,6 @@ fn run(context: &mut Context, progress: &mut dyn FnMut(Progress)) -> Option<Repo
     context.diagnostics.extend(internal_errors(&decided));
     report.properties = decided.into_iter().map(|it| it.result).collect();
     Some(context.close(report, Vec::from_iter(warning)))
-}
-
-fn verdicts(program: &Program, settings: Settings) -> Vec<Verdict> {
-    let settings = Settings { is_shown: false, ..settings };
-    let events: Vec<Event> = program.claims.iter().map(|claim| claim.event).collect();
-    let outcomes =
-        Prover::new(&program.lowered.body, events, settings).decide_quietly(0..program.claims.len(), settings);
-    program.claims.iter().zip(&outcomes).map(|(claim, outcome)| verdict(claim, outcome)).collect()
 }
 
 /// A hang or a fault ends the comparison of that run, so it is a result of its own unless it cannot happen.

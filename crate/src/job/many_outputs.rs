@@ -46,9 +46,9 @@ pub fn decide_together(reporter: &Reporter, miter: &Miter, prover: &mut Prover, 
     };
     let clear = if witness.may_be_shorter { 0 } else { SHORTEST_UP_TO.min(witness.stimulus.scans - 1) };
     prover.hints.extend(open.iter().map(|&output| (output, Hint { clear, witness: None })));
-    let (body, relevant) = (&miter.lowered.body, Vec::from_iter(miter.lowered.body.variable_ids()));
-    review::keep_what_matters(body, &mut witness, Event::Flag(miter.any_differs), &relevant, 1, until(0.7).deadline);
-    let found = review::spread(miter, reporter.influence(), &witness, open, until(0.8).deadline);
+    let (fresh, relevant) = (reporter.fresh(), Vec::from_iter(miter.lowered.body.variable_ids()));
+    review::keep_what_matters(fresh, &mut witness, Event::Flag(miter.any_differs), &relevant, 1, until(0.7).deadline);
+    let found = review::spread((miter, fresh), reporter.influence(), &witness, &open, until(0.8));
     prover.hints.extend(found.into_iter().map(|(output, witness)| (output, Hint { clear, witness: Some(witness) })));
     None
 }

@@ -25,17 +25,21 @@ impl Context {
     /// None if this or anything before it was refused.
     pub fn lower(&mut self, project: &Project) -> Option<Program> {
         let properties = std::mem::take(&mut self.properties);
-        let program = self.lower_with(project, &properties, |_, _| ());
+        let program = self.lower_with(project, &properties);
         self.properties = properties;
-        Some(program?.0)
+        program
+    }
+
+    pub fn lower_with(&mut self, project: &Project, properties: &PropertyFile) -> Option<Program> {
+        Some(self.lower_and_inspect(project, properties, |_| ())?.0)
     }
 
     /// `inspect` may use the program's names before the lowering ends.
-    pub fn lower_with<T>(
+    pub fn lower_and_inspect<T>(
         &mut self,
         project: &Project,
         properties: &PropertyFile,
-        inspect: impl FnOnce(&Self, &mut Lowering) -> T,
+        inspect: impl FnOnce(&mut Lowering) -> T,
     ) -> Option<(Program, T)> {
         if self.options.period.as_ref().is_some_and(|text| duration::loose(text).is_none_or(|period| period <= 0)) {
             self.diagnostics
@@ -47,7 +51,7 @@ impl Context {
         // With no program running, every name in a property would be an error too.
         let has_names = !lowering.result.tops.is_empty();
         let claims = if has_names { property::compile(&mut lowering, properties, self.watchdog()) } else { Vec::new() };
-        let inspected = inspect(self, &mut lowering);
+        let inspected = inspect(&mut lowering);
         let lowered = lowering.finish(&mut self.diagnostics).filter(|_| !self.diagnostics.has_errors())?;
         Some((Program { lowered, claims }, inspected))
     }

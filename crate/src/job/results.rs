@@ -1,16 +1,17 @@
 //! Puts the prover's outcomes into the words and data of a report.
 
 use super::context::Context;
+use super::program::Program;
 use crate::lower::{InputReason, Lowered};
 use crate::property::Claim;
 use crate::report::words::{counted, grouped, listed, scan_time};
 use crate::report::*;
 use crate::review::{self, Places};
-use crate::scan::{Influence, ScanBody, Storage, VarId};
+use crate::scan::{Event, Influence, Machine, ScanBody, Storage, VarId};
 use crate::sorting::Arrange;
 use crate::source::Diagnostic as Problem;
 use crate::source::codes::general::INTERNAL;
-use crate::verify::{self, Obstacle, Outcome, Prover, Update, Witness};
+use crate::verify::{self, Obstacle, Outcome, Prover, Settings, Update, Witness};
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
@@ -26,6 +27,15 @@ pub fn verdict(claim: &Claim, outcome: &Outcome) -> Verdict {
     }
 }
 
+/// The verdict of each claim, with no evidence.
+pub fn verdicts(program: &Program, settings: Settings) -> Vec<Verdict> {
+    let settings = Settings { is_shown: false, ..settings };
+    let events: Vec<Event> = program.claims.iter().map(|claim| claim.event).collect();
+    let outcomes =
+        Prover::new(&program.lowered.body, events, settings).decide_quietly(0..program.claims.len(), settings);
+    program.claims.iter().zip(&outcomes).map(|(claim, outcome)| verdict(claim, outcome)).collect()
+}
+
 pub struct Reporter<'a> {
     pub context: &'a Context,
     pub lowered: &'a Lowered,
@@ -34,6 +44,7 @@ pub struct Reporter<'a> {
     pub twins: &'a [(VarId, VarId)],
     pub places: Places<'a>,
     influence: OnceCell<Influence>,
+    fresh: OnceCell<Machine>,
 }
 
 /// What became of one claim.
@@ -53,11 +64,17 @@ impl<'a> Reporter<'a> {
             twins: &[],
             places: Places::new(&lowered.body, &context.files),
             influence: OnceCell::new(),
+            fresh: OnceCell::new(),
         }
     }
 
     pub fn influence(&self) -> &Influence {
         self.influence.get_or_init(|| Influence::of(&self.lowered.body))
+    }
+
+    /// The interpreter at power-up.
+    pub fn fresh(&self) -> &Machine {
+        self.fresh.get_or_init(|| Machine::new(&self.lowered.body))
     }
 
     /// Tells of the report so far, then decides the chosen claims and tells of each verdict as it lands.
@@ -187,9 +204,9 @@ impl<'a> Reporter<'a> {
     fn add_run(&self, claim: &Claim, witness: &mut Witness, result: &mut PropertyResult) {
         let (body, deadline) = (&self.lowered.body, self.context.settings().deadline);
         let relevant = self.influence().upon(&claim.variables, witness.origin);
-        review::keep_what_matters(body, witness, claim.event, &relevant, self.claims.len(), deadline);
+        review::keep_what_matters(self.fresh(), witness, claim.event, &relevant, self.claims.len(), deadline);
         let twins: Vec<_> = self.twins.iter().copied().filter(|(new, _)| claim.variables.contains(new)).collect();
-        let trace = review::trace(body, &witness.stimulus, &relevant, &twins);
+        let trace = review::trace((body, self.fresh()), &witness.stimulus, &relevant, &twins);
         let scans = witness.stimulus.scans;
         let when = if scans > 100 { format!(" ({})", scan_time(scans, trace.period_ms)) } else { String::new() };
         let what = if claim.is_wanted {
@@ -202,7 +219,7 @@ impl<'a> Reporter<'a> {
         result.summary = format!("{what} at scan {}{when}", grouped(scans));
         (result.scans, result.engine) = (Some(scans), Some(witness.engine.to_owned()));
         result.fault = self.places.of(witness.origin);
-        result.explanation = review::explain(body, &self.places, claim, witness, &relevant, &trace);
+        result.explanation = review::explain(self.fresh(), &self.places, claim, witness, &relevant, &trace);
         if witness.may_be_shorter && scans > 1 {
             result
                 .notes

@@ -1,11 +1,11 @@
 //! What `check` does once the verdicts are in: suspects, findings, and the other runtime.
 
 use super::program::Program;
-use super::results::{Decided, Reporter, verdict};
+use super::results::{Decided, Reporter, verdicts};
 use crate::report::{Diagnostic, Note, NoteKind, Verdict};
 use crate::review::{self, Finding, Miter};
 use crate::sat::{MILLISECOND, Work};
-use crate::scan::{Event, Influence, Runtime};
+use crate::scan::{Event, Influence, Machine, Runtime};
 use crate::source::codes::review::RUNTIME_DIFFERENCE;
 use crate::syntax::project::{Dialect, Project};
 use crate::verify::{Outcome, Prover};
@@ -67,12 +67,16 @@ fn runtime_difference(reporter: &Reporter, other: &Program) -> Option<Finding> {
     else {
         return None;
     };
-    let influence = Influence::of(body);
+    let (influence, fresh) = (Influence::of(body), Machine::new(body));
     let relevant = influence.upon(&[], witness.origin);
-    review::keep_what_matters(body, &mut witness, event, &relevant, 1, settings.deadline);
+    review::keep_what_matters(&fresh, &mut witness, event, &relevant, 1, settings.deadline);
     let (own, twin) = miter.first_difference(&witness.stimulus)?;
-    let trace =
-        review::trace(body, &witness.stimulus, &influence.upon(&[own, twin], Default::default()), &[(own, twin)]);
+    let trace = review::trace(
+        (body, &fresh),
+        &witness.stimulus,
+        &influence.upon(&[own, twin], Default::default()),
+        &[(own, twin)],
+    );
     let message = format!(
         "{} differs between the runtimes `iec` and `openplc`, at scan {} of one run.",
         body.variable(own).name,
@@ -86,13 +90,10 @@ fn runtime_difference(reporter: &Reporter, other: &Program) -> Option<Finding> {
 }
 
 fn note_other_verdicts(reporter: &Reporter, other: &Program, decided: &mut [Decided]) {
-    let settings = reporter.context.settings().aside(EFFORT_FOR_THE_OTHER_RUNTIME);
-    let mut prover = Prover::new(&other.lowered.body, other.claims.iter().map(|claim| claim.event).collect(), settings);
-    let outcomes = prover.decide_quietly(0..other.claims.len(), settings);
+    let verdicts = verdicts(other, reporter.context.settings().aside(EFFORT_FOR_THE_OTHER_RUNTIME));
     for Decided { index, result, .. } in decided {
-        let there = other.claims.get(*index).zip(outcomes.get(*index)).map(|(claim, outcome)| verdict(claim, outcome));
         if let (Verdict::Safe, Some(there @ Verdict::Violated)) | (Verdict::Violated, Some(there @ Verdict::Safe)) =
-            (result.verdict, there)
+            (result.verdict, verdicts.get(*index).copied())
         {
             let text = format!(
                 "Under OpenPLC v3 and Beremiz this is {}. For them, choose the runtime `openplc`.",

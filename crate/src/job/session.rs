@@ -11,7 +11,7 @@ use crate::report::{FileId, Trace};
 use crate::review::{self, parse_value, why_ended};
 use crate::sat::Deadline;
 use crate::scan::listing::{Line, Trigger, listing};
-use crate::scan::{Role, Storage, VarId};
+use crate::scan::{Machine, Role, Storage, VarId};
 use crate::sorting::Arrange;
 use crate::syntax::drawing::{Kind, Language};
 use crate::syntax::properties::PropertyFile;
@@ -45,12 +45,12 @@ impl Session {
         // A mistake in a property does not stop the program from being run.
         let attempts = [
             context.properties.clone(),
-            PropertyFile { properties: Vec::new(), assume: Vec::new(), ..context.properties.clone() },
+            PropertyFile { assume: Vec::new(), ..context.properties.without_properties() },
         ];
         let program = project.as_ref().filter(|_| !context.diagnostics.has_errors()).and_then(|project| {
             attempts.iter().find_map(|properties| {
                 context.diagnostics = Default::default();
-                Some(context.lower_with(project, properties, |_, _| ())?.0)
+                context.lower_with(project, properties)
             })
         });
         let (mut lowered, claims) = program.map(|it| (it.lowered, it.claims)).unwrap_or_default();
@@ -270,6 +270,6 @@ impl Session {
         rest.arrange_by_key(|&id| body.variable(id).role != Role::Output);
         let shown: indexmap::IndexSet<VarId> =
             watch.iter().filter_map(|name| playback.variable(name)).chain(rest).collect();
-        Ok(review::trace(body, &playback.stimulus, &Vec::from_iter(shown), &[]))
+        Ok(review::trace((body, &Machine::new(body)), &playback.stimulus, &Vec::from_iter(shown), &[]))
     }
 }

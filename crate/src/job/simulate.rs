@@ -12,7 +12,6 @@ use crate::source::codes::job::{IGNORED_COLUMN, RUN_ENDED};
 use crate::source::codes::text::TRACE_FILE;
 use crate::source::{Diagnostic, Excerpt, Span};
 use crate::syntax::ast::Name;
-use crate::syntax::properties::PropertyFile;
 use crate::syntax::text;
 use crate::syntax::trace_csv::{self as csv, Table};
 use rustc_hash::FxHashMap;
@@ -28,11 +27,10 @@ pub fn simulate(request: &Request, inputs: &File, watch: &[String]) -> Answer<St
 fn run(context: &mut Context, watch: &[String]) -> Option<String> {
     let table = csv::read(context.file(FileId::Inputs)?).map_err(|error| context.diagnostics.push(error));
     let (project, table) = (context.read(FileId::Program)?, table.ok()?);
-    let environment = PropertyFile { properties: Vec::new(), ..context.properties.clone() };
+    let environment = context.properties.without_properties();
     let watch: Vec<Name> = watch.iter().map(|name| Name::new(name.trim(), Span::default())).collect();
-    let resolve_both =
-        |_: &Context, lowering: &mut Lowering| (resolve(lowering, &table.names), resolve(lowering, &watch));
-    let (program, (columns, watched)) = context.lower_with(&project, &environment, resolve_both)?;
+    let resolve_both = |lowering: &mut Lowering| (resolve(lowering, &table.names), resolve(lowering, &watch));
+    let (program, (columns, watched)) = context.lower_and_inspect(&project, &environment, resolve_both)?;
     let body = &program.lowered.body;
     let stimulus = stimulus(context, body, &table, &columns).map_err(|error| context.diagnostics.push(error)).ok()?;
 

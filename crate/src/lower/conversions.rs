@@ -8,8 +8,7 @@ use crate::source::codes::lowering::TYPE;
 
 /// Folds a constant, and leaves out a check that cannot fail.
 pub fn converted(value: Expr, ty: Type, conversion: Conversion) -> Expr {
-    let is_widening =
-        !value.ty.is_real() && !ty.is_real() && ty.fits(value.ty.range().0) && ty.fits(value.ty.range().1);
+    let is_widening = !value.ty.is_real() && !ty.is_real() && ty.holds_all_of(value.ty);
     folded(value.convert(ty, if is_widening || ty.is_real() { Conversion::Wrap } else { conversion }))
 }
 

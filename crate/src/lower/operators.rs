@@ -30,11 +30,10 @@ pub fn comparison(op: Op) -> Option<CompareOp> {
 
 /// The narrowest type that holds the values of both.
 pub fn common(a: Type, b: Type) -> Option<Type> {
-    let holds = |wide: Type, narrow: Type| wide.fits(narrow.range().0) && wide.fits(narrow.range().1);
     match (a, b) {
         _ if a == b => Some(a),
         _ if a.is_integer() && b.is_integer() => {
-            [a, b, Type::Int, Type::Dint, Type::Lint].into_iter().find(|&ty| holds(ty, a) && holds(ty, b))
+            [a, b, Type::Int, Type::Dint, Type::Lint].into_iter().find(|&ty| ty.holds_all_of(a) && ty.holds_all_of(b))
         }
         _ if [a, b].iter().all(|ty| ty.is_integer() || ty.is_real()) => Some(a.max(b)),
         _ => None,

@@ -73,7 +73,8 @@ pub fn cover(places: &Places, settings: Settings) -> Coverage {
     };
     let mut shown: Vec<VarId> = places.body.variable_ids().collect();
     shown.arrange_by_key(|&id| places.body.variable(id).role != Role::Output);
-    let traces = tests.iter().map(|(_, run)| trace(places.body, run, &shown, &[]));
+    let unmarked = Machine::new(places.body);
+    let traces = tests.iter().map(|(_, run)| trace((places.body, &unmarked), run, &shown, &[]));
     Coverage { goals: goals.iter().zip(&events).filter_map(goal).collect(), tests: traces.collect() }
 }
 

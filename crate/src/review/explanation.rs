@@ -12,13 +12,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MOST_SENTENCES: usize = 8;
 
 pub fn explain(
-    body: &ScanBody,
+    fresh: &Machine,
     places: &Places,
     claim: &Claim,
     witness: &Witness,
     relevant: &[VarId],
     trace: &Trace,
 ) -> Vec<Sentence> {
+    let body = places.body;
     let clocks: FxHashSet<VarId> = body.clocks.iter().map(|clock| clock.elapsed).collect();
     let timers =
         relevant.iter().filter(|id| clocks.contains(id)).filter_map(|&id| body.variable(id).name.rsplit_once('.'));
@@ -53,7 +54,7 @@ pub fn explain(
             Sentence { scan: skipped[0].scan, text: format!("{} more changes follow.", grouped(skipped.len() as u64)) },
         );
     }
-    let outcome = outcome(body, places, claim, witness, trace);
+    let outcome = outcome(fresh, places, claim, witness, trace);
     let text = if told == trace.scans { outcome } else { format!("{}: {outcome}", moment(trace.scans, told, trace)) };
     sentences.push(Sentence { scan: trace.scans, text });
     sentences
@@ -116,7 +117,7 @@ pub fn why_ended(outcome: &ScanOutcome) -> &'static str {
     }
 }
 
-fn outcome(body: &ScanBody, places: &Places, claim: &Claim, witness: &Witness, trace: &Trace) -> String {
+fn outcome(fresh: &Machine, places: &Places, claim: &Claim, witness: &Witness, trace: &Trace) -> String {
     let place = places.of(witness.origin).map(|place| place.title);
     let fault = match claim.event {
         Event::Hang => "loops for ever, so the scan never ends".to_owned(),
@@ -130,7 +131,7 @@ fn outcome(body: &ScanBody, places: &Places, claim: &Claim, witness: &Witness, t
                 .steps
                 .last()
                 .and_then(|step| difference(trace, step))
-                .unwrap_or_else(|| last_state(body, places, claim, witness));
+                .unwrap_or_else(|| last_state(fresh, places, claim, witness));
         }
     };
     format!("{} {fault}.", place.as_deref().unwrap_or("The program"))
@@ -143,8 +144,8 @@ fn difference(trace: &Trace, step: &Step) -> Option<String> {
     Some(format!("{name} is {} in the new version, and {} in the old.", show(step.values.get(name)?), show(old)))
 }
 
-fn last_state(body: &ScanBody, places: &Places, claim: &Claim, witness: &Witness) -> String {
-    let (mut machine, mut writers) = (Machine::new(body), Writers::default());
+fn last_state(fresh: &Machine, places: &Places, claim: &Claim, witness: &Witness) -> String {
+    let (body, mut machine, mut writers) = (places.body, fresh.clone(), Writers::default());
     machine.run_to(&witness.stimulus, witness.stimulus.scans - 1);
     machine.feed(&witness.stimulus);
     let before = machine.clone();

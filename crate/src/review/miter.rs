@@ -40,9 +40,7 @@ fn by_name(body: &ScanBody, variables: impl IntoIterator<Item = VarId>) -> FxHas
 /// A type in which values of both can be compared exactly.
 fn common_type(a: Type, b: Type) -> Option<Type> {
     let is_small_number = |ty: Type| (ty.is_integer() && ty.width() < 64) || ty.is_real();
-    let holds = |ty: Type, other: Type| {
-        ty.is_integer() && other.is_integer() && ty.fits(other.range().0) && ty.fits(other.range().1)
-    };
+    let holds = |ty: Type, other: Type| ty.is_integer() && other.is_integer() && ty.holds_all_of(other);
     match () {
         () if a == b => Some(a),
         () if a.is_real() || b.is_real() => (is_small_number(a) && is_small_number(b)).then_some(Type::Lreal),
@@ -172,6 +170,11 @@ impl Miter {
         body.monitors.push(Statement::raise_if(origin, Expr::any(any), self.any_differs));
         let gone = before.into_iter().filter(|id| !matched.contains(id) && (declares(old) || !declares(new)));
         self.removed.extend(gone.map(|id| old.body.variable(id).name.clone()));
+    }
+
+    /// That an output differs, by its index among the twins.
+    pub fn differs(&self, output: usize) -> Event {
+        Event::Flag(self.flags[output])
     }
 
     /// One for each compared output.

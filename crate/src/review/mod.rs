@@ -7,6 +7,7 @@ mod findings;
 mod goals;
 mod habits;
 mod miter;
+mod nearby;
 mod places;
 mod random_runs;
 mod repairs;

@@ -9,11 +9,13 @@ use std::cell::Cell;
 
 /// In variables, summed over the scans of every replay.
 const MOST_WORK: usize = 60_000_000;
+/// About how many scans are run to get through one wait.
+const SCANS_OF_A_REPLAY: u64 = 16;
 const WORK_BETWEEN_POLLS: usize = 1 << 14;
 
 /// What is left still has the event, in its last scan, on the interpreter. `sharers` runs share the allowance.
 pub fn keep_what_matters(
-    body: &ScanBody,
+    fresh: &Machine,
     witness: &mut Witness,
     event: Event,
     relevant: &[VarId],
@@ -21,11 +23,11 @@ pub fn keep_what_matters(
     deadline: Deadline,
 ) {
     let allowed = MOST_WORK / sharers.max(4);
-    let (fresh, work) = (Machine::new(body), Cell::new(0));
+    let work = Cell::new(0);
     let should_stop = || work.replace(work.get() + WORK_BETWEEN_POLLS) > allowed || deadline.has_passed();
     let origin = &mut witness.origin;
     shrink(&mut witness.stimulus, relevant, &mut |stimulus| {
-        work.set(work.get() + body.variables.len() * stimulus.changes.len().min(8));
+        work.set(work.get() + fresh.values().len() * stimulus.scans.min(SCANS_OF_A_REPLAY) as usize);
         let hit = (work.get() < allowed && !deadline.has_passed())
             .then(|| fresh.clone().find(stimulus, event, &should_stop))?;
         Some(hit.is_ok_and(|hit| {

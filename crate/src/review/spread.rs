@@ -4,10 +4,12 @@
 //! changed, usually shows the next, and that is far cheaper than a search for each.
 
 use super::Miter;
-use crate::sat::Deadline;
+use super::nearby::search_near;
+use crate::sat::{MILLISECOND, Work};
 use crate::scan::*;
-use crate::verify::Witness;
-use rustc_hash::FxHashMap;
+use crate::verify::{Settings, Witness};
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Of the variables that bear on an output, nearest first.
 const NEARBY: usize = 80;
@@ -15,79 +17,123 @@ const MOST_INPUTS_TRIED: usize = 6;
 const MOST_RUNS_TRIED: usize = 2;
 /// A wait that cannot be skipped is given up after this many scans.
 const MOST_SCANS_WAITED: usize = 24;
+const MOST_FAILED_SEARCHES: usize = 3;
+const EFFORT_FOR_A_SEARCH: Work = 300 * MILLISECOND;
+
+struct Spread<'a> {
+    miter: &'a Miter,
+    fresh: &'a Machine,
+    nearby: FxHashMap<usize, Vec<VarId>>,
+    open: IndexSet<usize>,
+    outputs: FxHashMap<Event, usize>,
+    found: Vec<(usize, Witness)>,
+    /// Where each output's variable is in `found`.
+    by_variable: FxHashMap<VarId, usize>,
+    /// Programs repeat themselves, so for a neighbour at a given distance the variation that last worked goes first.
+    last_worked: FxHashMap<usize, usize>,
+}
 
 /// Gives a run for each of these outputs that it finds one for, by the output's index among the twins.
 pub fn spread(
-    miter: &Miter,
+    (miter, fresh): (&Miter, &Machine),
     influence: &Influence,
     first: &Witness,
-    mut open: Vec<usize>,
-    deadline: Deadline,
+    open: &[usize],
+    settings: Settings,
 ) -> Vec<(usize, Witness)> {
-    let body = &miter.lowered.body;
-    let (fresh, events) = (Machine::new(body), Vec::from_iter(miter.claims().map(|claim| claim.event)));
     let nearby = |&output: &usize| (output, influence.nearest(&<[VarId; 2]>::from(miter.twins[output]), NEARBY));
-    let nearby: FxHashMap<usize, Vec<VarId>> = open.iter().map(nearby).collect();
-    let (mut found, mut by_variable) = (Vec::<(usize, Witness)>::new(), FxHashMap::<VarId, usize>::default());
-    let note = |run: Stimulus,
-                open: &mut Vec<usize>,
-                found: &mut Vec<(usize, Witness)>,
-                by_variable: &mut FxHashMap<VarId, usize>| {
-        let mut machine = fresh.clone();
-        while machine.scans() < run.scans && machine.outcome().ending.is_none() {
-            machine.advance(&run, run.scans);
-            open.retain(|&output| {
-                let Some(origin) = machine.outcome().origin_of(events[output]) else { return true };
-                let mut stimulus = run.clone();
-                stimulus.truncate(machine.scans());
-                by_variable.insert(miter.twins[output].0, found.len());
-                found.push((output, Witness { stimulus, origin, engine: "simulation", may_be_shorter: false }));
-                false
-            });
-        }
+    let mut spread = Spread {
+        miter,
+        fresh,
+        nearby: open.iter().map(nearby).collect(),
+        open: open.iter().copied().collect(),
+        outputs: miter.claims().enumerate().map(|(output, claim)| (claim.event, output)).collect(),
+        found: Vec::new(),
+        by_variable: FxHashMap::default(),
+        last_worked: FxHashMap::default(),
     };
-    note(first.stimulus.clone(), &mut open, &mut found, &mut by_variable);
-
-    let mut tried = rustc_hash::FxHashSet::default();
-    while !deadline.has_passed() {
-        let untried = |&output: &usize| {
-            let mut bases = nearby[&output].iter().filter_map(|id| by_variable.get(id)).take(MOST_RUNS_TRIED);
-            Some((output, *bases.find(|&&base| !tried.contains(&(output, base)))?))
-        };
-        let Some((output, base)) = open.iter().find_map(untried) else { break };
-        tried.insert((output, base));
-        let is_switch =
-            |id: &&VarId| body.variable(**id).storage == Storage::Input && body.variable(**id).ty == Type::Bool;
-        let inputs = nearby[&output].iter().filter(is_switch).take(MOST_INPUTS_TRIED);
-        let run = inputs
-            .flat_map(|&input| variations(&found[base].1.stimulus, input))
-            .find_map(|run| reaching(&fresh, run, events[output]));
-        run.into_iter().for_each(|run| note(run, &mut open, &mut found, &mut by_variable));
+    spread.follow(&first.stimulus, None);
+    let (mut varied, mut searched, mut failures) = (FxHashSet::default(), FxHashSet::default(), 0);
+    while !settings.deadline.has_passed() {
+        if let Some((output, distance, base)) = spread.lead(|output, base| varied.insert((output, base))) {
+            spread.vary(output, distance, base);
+        } else if let Some((output, _, base)) =
+            spread.lead(|output, _| failures < MOST_FAILED_SEARCHES && searched.insert(output))
+        {
+            spread.search(output, base, settings.aside(EFFORT_FOR_A_SEARCH));
+            failures += usize::from(spread.open.contains(&output));
+        } else {
+            break;
+        }
     }
-    found
+    spread.found
 }
 
-/// The run with an input on from the start, and with it turned over after the end.
-fn variations(run: &Stimulus, input: VarId) -> Vec<Stimulus> {
+impl Spread<'_> {
+    /// An open output, how far away a neighbour that differs is, and that neighbour's place in `found`.
+    fn lead(&self, mut is_new: impl FnMut(usize, usize) -> bool) -> Option<(usize, usize, usize)> {
+        self.open.iter().find_map(|&output| {
+            let neighbours = self.nearby[&output].iter().enumerate();
+            let leads = neighbours.filter_map(|(distance, id)| Some((output, distance, *self.by_variable.get(id)?)));
+            leads.take(MOST_RUNS_TRIED).find(|&(_, _, base)| is_new(output, base))
+        })
+    }
+
+    fn vary(&mut self, output: usize, distance: usize, base: usize) {
+        let body = &self.miter.lowered.body;
+        let is_switch =
+            |id: &VarId| body.variable(*id).storage == Storage::Input && body.variable(*id).ty == Type::Bool;
+        let inputs = self.nearby[&output].iter().copied().filter(is_switch).take(MOST_INPUTS_TRIED);
+        let runs: Vec<_> = inputs.flat_map(|input| variations(&self.found[base].1.stimulus, input)).collect();
+        let order: IndexSet<usize> =
+            self.last_worked.get(&distance).copied().into_iter().chain(0..runs.len()).collect();
+        for at in order {
+            runs.get(at).into_iter().flatten().for_each(|run| self.follow(run, Some(output)));
+            if !self.open.contains(&output) {
+                self.last_worked.insert(distance, at);
+                return;
+            }
+        }
+    }
+
+    /// Leaves free only the inputs near this output and near the first that differed.
+    fn search(&mut self, output: usize, base: usize, settings: Settings) {
+        let free = [output, self.found[0].0].iter().flat_map(|output| &self.nearby[output]).copied().collect();
+        let event = self.miter.differs(output);
+        if let Some(run) = search_near(&self.miter.lowered.body, event, &self.found[base].1.stimulus, &free, settings) {
+            self.follow(&run, None);
+        }
+    }
+
+    /// Notes every open output that differs in a run. The run is held on past its end for the one that is `wanted`.
+    fn follow(&mut self, run: &Stimulus, wanted: Option<usize>) {
+        let (mut machine, mut waited) = (self.fresh.clone(), 0);
+        let until = if wanted.is_some() { u32::MAX.into() } else { run.scans };
+        while machine.scans() < until && waited < MOST_SCANS_WAITED && machine.outcome().ending.is_none() {
+            waited += usize::from(machine.scans() >= run.scans);
+            machine.advance(run, until);
+            for &(event, origin) in &machine.outcome().events {
+                let Some(&output) = self.outputs.get(&event).filter(|output| self.open.shift_remove(*output)) else {
+                    continue;
+                };
+                let mut stimulus = run.clone();
+                stimulus.truncate(machine.scans());
+                self.by_variable.insert(self.miter.twins[output].0, self.found.len());
+                self.found.push((output, Witness { stimulus, origin, engine: "simulation", may_be_shorter: false }));
+            }
+            if wanted.is_some_and(|output| !self.open.contains(&output)) {
+                return;
+            }
+        }
+    }
+}
+
+/// The run with an input on from the start, if it is never set, and with it turned over after the end.
+fn variations(run: &Stimulus, input: VarId) -> [Option<Stimulus>; 2] {
     let mut changes = run.changes.iter().flat_map(|change| &change.values);
     let last = changes.rfind(|(id, _)| *id == input).map(|&(_, bits)| bits);
     let (mut early, mut late) = (run.clone(), run.clone());
-    early.changes.insert(0, InputChange { scan: 1, values: vec![(input, 1)] });
+    early.set_from_the_start(vec![(input, 1)]);
     late.changes.push(InputChange { scan: run.scans + 1, values: vec![(input, 1 - last.unwrap_or(0))] });
-    if last.is_none() { vec![early, late] } else { vec![late] }
-}
-
-/// The run, held on as long as it takes to have the event.
-fn reaching(fresh: &Machine, mut run: Stimulus, event: Event) -> Option<Stimulus> {
-    let (mut machine, end, mut waited) = (fresh.clone(), run.scans, 0);
-    run.scans = u32::MAX.into();
-    while machine.scans() < run.scans && waited < MOST_SCANS_WAITED {
-        waited += usize::from(machine.scans() >= end);
-        match machine.advance(&run, run.scans) {
-            outcome if outcome.origin_of(event).is_some() => return Some(Stimulus { scans: machine.scans(), ..run }),
-            outcome if outcome.ending.is_some() => return None,
-            _ => {}
-        }
-    }
-    None
+    [last.is_none().then_some(early), Some(late)]
 }

@@ -16,7 +16,12 @@ const FEW_SCANS: u64 = 60;
 const MOST_VALUES: usize = 200_000;
 
 /// `relevant` are the variables that bear on the outcome, nearest first. `twins` pair new outputs with old ones.
-pub fn trace(body: &ScanBody, stimulus: &Stimulus, relevant: &[VarId], twins: &[(VarId, VarId)]) -> Trace {
+pub fn trace(
+    (body, fresh): (&ScanBody, &Machine),
+    stimulus: &Stimulus,
+    relevant: &[VarId],
+    twins: &[(VarId, VarId)],
+) -> Trace {
     let signals = signals(body, stimulus, relevant);
     let entry = |id: VarId, bits| (body.variable(id).name.clone(), value(body.variable(id).ty, bits));
     let mut trace = Trace {
@@ -29,7 +34,7 @@ pub fn trace(body: &ScanBody, stimulus: &Stimulus, relevant: &[VarId], twins: &[
     let is_input = |id: VarId| body.variable(id).storage == Storage::Input;
     let watched = signals.iter().chain(twins.iter().map(|(_, old)| old));
     let watched: Vec<VarId> = watched.copied().filter(|&id| is_input(id) || is_discrete(body.variable(id))).collect();
-    let (mut machine, mut last) = (Machine::new(body), Vec::new());
+    let (mut machine, mut last) = (fresh.clone(), Vec::new());
     while machine.scans() < stimulus.scans && machine.outcome().ending.is_none() {
         machine.advance(stimulus, if stimulus.scans <= FEW_SCANS { machine.scans() + 1 } else { stimulus.scans });
         let (scan, bits) = (machine.scans(), |id| if is_input(id) { machine.sampled(id) } else { machine.value(id) });

@@ -87,7 +87,7 @@ impl ScanBody {
 }
 
 fn is_widening(from: Type, to: Type) -> bool {
-    from.is_integer() && to.is_integer() && to.fits(from.range().0) && to.fits(from.range().1)
+    from.is_integer() && to.is_integer() && to.holds_all_of(from)
 }
 
 /// With how tightly it binds.

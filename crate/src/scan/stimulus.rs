@@ -21,6 +21,14 @@ pub struct InputChange {
 }
 
 impl Stimulus {
+    /// Gives inputs that the run never sets their values from scan 1 on.
+    pub fn set_from_the_start(&mut self, values: Vec<(VarId, Bits)>) {
+        match self.changes.first_mut() {
+            Some(first) if first.scan == 1 => first.values.extend(values),
+            _ => self.changes.insert(0, InputChange { scan: 1, values }),
+        }
+    }
+
     /// Ends the run after this many scans.
     pub fn truncate(&mut self, scans: u64) {
         self.scans = scans;

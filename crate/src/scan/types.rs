@@ -85,4 +85,9 @@ impl Type {
     pub fn fits(self, number: i128) -> bool {
         self.integer(self.wrap(number)) == number
     }
+
+    /// Not for reals.
+    pub fn holds_all_of(self, other: Self) -> bool {
+        self.fits(other.range().0) && self.fits(other.range().1)
+    }
 }

@@ -35,7 +35,7 @@ export function Changes({ bench, comparison }: { bench: Bench; comparison: Compa
   return (
     <section class="block" aria-label="Changes">
       <h2>Changes from {bench.old.source.value.name}</h2>
-      {comparison.changed.length === 0 && <p>No rung or statement differs.</p>}
+      {comparison.changed.length === 0 && <p>No rung or statement differs. Initial values may.</p>}
       {places("New or changed", "program")}
       {places("Only in the old version", "old")}
       {names("Added", comparison.added)}

@@ -41,6 +41,13 @@ pub struct PropertyFile {
     pub properties: Vec<Property>,
 }
 
+impl PropertyFile {
+    /// What it says of the environment alone.
+    pub fn without_properties(&self) -> Self {
+        Self { properties: Vec::new(), ..self.clone() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Property {
     pub id: String,
