@@ -79,6 +79,11 @@ fn too_many_variables_or_instances_are_refused() {
 }
 
 #[test]
+fn a_name_declared_twice_does_not_move_those_after_it() {
+    refused_as("duplicate", &text("VAR t, t : CTU; last : TIME; END_VAR", "last := last;"), "");
+}
+
+#[test]
 fn recursion_is_refused() {
     refused_as("recursion", &format!("FUNCTION F : BOOL F := F(); END_FUNCTION\n{}", text("", "p := F();")), "");
     refused_as(

@@ -27,6 +27,47 @@ fn timers_in_nested_blocks_with_presets_from_variables() {
 }
 
 #[test]
+fn a_bound_that_rests_on_the_sum_of_two_timers_is_exact() {
+    let program = text(
+        "VAR filter : TOF; watch : TON; END_VAR",
+        "filter(IN := b, PT := T#40s); watch(IN := p AND NOT filter.Q, PT := T#5m); q := q OR watch.Q; p := a AND NOT q;",
+    );
+    let breaks_after = |time| breaks(&program, &format!("NOT HELD(p AND NOT b, T#{time})"));
+    assert_eq!(breaks_after("5m40s"), None);
+    assert!(breaks_after("5m39s990ms").is_some_and(|scans| scans > 34_000));
+}
+
+#[test]
+fn a_long_chain_of_timers_is_run_to_its_end() {
+    let stage = |at: u32| {
+        format!("t[{at}](IN := t[{}].Q AND a AND NOT c[{at}].Q, PT := T#{at}m); c[{at}](IN := b, PT := T#9s);", at - 1)
+    };
+    let stages: String = (1..8).map(stage).collect();
+    let program = text(
+        "VAR t : ARRAY[0..7] OF TON; c : ARRAY[1..7] OF TOF; END_VAR",
+        &format!("t[0](IN := a, PT := T#1s); {stages} p := t[7].Q;"),
+    );
+    assert!(breaks(&program, "NOT p").is_some_and(|scans| scans > 168_000));
+    assert_eq!(breaks(&program, "t[3].Q -> HELD(a, T#6m)"), None);
+}
+
+#[test]
+fn a_preset_that_is_a_bounded_parameter() {
+    let program = text("VAR t : TON; seconds : INT := 30; END_VAR", "t(IN := a, PT := T#1s * seconds); p := t.Q;");
+    let check = |time| {
+        let property = format!("{{ id: P, kind: response, trigger: a, response: p, within: T#{time} }}");
+        check(
+            &program,
+            &format!("parameters: [seconds]\nassume: ['seconds >= 20 AND seconds <= 600']\nproperties: [{property}]"),
+        )
+    };
+    let proved = check("10m");
+    assert!(result(&proved, "P").proof.is_some());
+    assert!(proved.diagnostics.iter().all(|it| it.code != "dead-end"), "a value that is ruled out starts no run");
+    assert!(result(&check("599s"), "P").trace.is_some());
+}
+
+#[test]
 fn step_times_of_a_chart() {
     let chart = "INITIAL_STEP Idle: END_STEP STEP Soak: p(N); END_STEP STEP Drain: q(N); END_STEP\n\
                  TRANSITION FROM Idle TO Soak := a; END_TRANSITION TRANSITION FROM Soak TO Drain := Soak.T >= T#20m; END_TRANSITION\n\

@@ -1,5 +1,6 @@
 //! A proof as plain data.
 
+use super::registers::read;
 use crate::circuit::reduce::{Equality, Origins};
 use crate::circuit::words::{at_least, difference, extend};
 use crate::circuit::{Circuit, Lit};
@@ -13,6 +14,11 @@ pub struct Predicate {
 }
 
 impl Predicate {
+    pub fn holds_in(&self, circuit: &Circuit, state: &[bool]) -> bool {
+        let value = |register| read(circuit, register, state);
+        value(self.left) - self.right.map_or(0, value) >= self.at_least
+    }
+
     /// Builds it in `target`, from the images of the registers' bits.
     pub fn build(&self, source: &Circuit, target: &mut Circuit, image: impl Fn(Lit) -> Lit) -> Lit {
         let registers = [Some(self.left), self.right].map(|index| source.registers.get(index?));

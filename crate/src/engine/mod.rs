@@ -25,7 +25,7 @@ pub use certificate::{Atom, Certificate, Predicate};
 pub use induction::Induction;
 pub use leap::Walk;
 pub use paths::Paths;
-pub use pdr::Pdr;
+use pdr::Pdr;
 pub use portfolio::{Portfolio, Techniques};
 pub use run::{Inputs, Run};
 pub use shortest::Shortest;

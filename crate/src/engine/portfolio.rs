@@ -4,7 +4,7 @@ use super::abstraction::{Abstraction, Planner};
 use super::correspondence::Correspondence;
 use super::leap::{LeapingBmc, Wander};
 use super::localisation::Localisation;
-use super::registers::counting;
+use super::registers::{counting, slow};
 use super::{Bmc, Checker, Induction, Pdr, Problem, Progress, Simulation};
 use crate::sat::{Backend, Budget, MILLISECOND, Work};
 
@@ -34,7 +34,7 @@ impl Default for Techniques {
     }
 }
 
-struct Member {
+pub struct Member {
     /// Most problems are decided before most engines are built.
     build: Option<Box<dyn FnOnce() -> Box<dyn Checker>>>,
     checker: Option<Box<dyn Checker>>,
@@ -42,6 +42,8 @@ struct Member {
     spent: Work,
     /// The member with the least goes next. It grows as work is spent, the slower for a larger share.
     turn: Work,
+    /// Adds the engine that takes over when this one has ended.
+    then: Option<fn(&mut Portfolio)>,
 }
 
 pub struct Portfolio {
@@ -55,6 +57,16 @@ impl Portfolio {
     pub fn of(problem: &Problem, checker: impl Checker + 'static) -> Self {
         let mut portfolio = Self::empty(problem);
         portfolio.add(0, 1, |_| checker);
+        portfolio
+    }
+
+    /// PDR on the bits, and beside it PDR on zones.
+    pub fn pdr(problem: &Problem, techniques: Techniques) -> Self {
+        let mut portfolio = Self::empty(problem);
+        if techniques.abstraction && !slow(&problem.circuit).is_empty() {
+            portfolio.add_zones();
+        }
+        portfolio.add(0, 4, Pdr::new);
         portfolio
     }
 
@@ -83,7 +95,7 @@ impl Portfolio {
         if techniques.leaps && (1..=MOST_LEAPING_REGISTERS).contains(&registers) {
             portfolio.add(10, 2, LeapingBmc::new);
         }
-        if techniques.abstraction && Abstraction::suits(problem) {
+        if techniques.abstraction && !slow(&problem.circuit).is_empty() {
             portfolio.add(1, 5, move |problem| Abstraction::new(problem, Planner::Bmc, techniques.leaps));
         }
         if techniques.abstraction && Localisation::suits(problem) {
@@ -105,18 +117,29 @@ impl Portfolio {
 
     fn add_provers(&mut self, techniques: Techniques) {
         self.add(2, 3, Pdr::new);
-        if techniques.abstraction && Abstraction::suits(&self.problem) {
-            self.add(1, 5, move |problem| Abstraction::new(problem, Planner::Pdr, techniques.leaps));
+        if techniques.abstraction && !slow(&self.problem.circuit).is_empty() {
+            // Most proofs hold however long the timers are. Only once that has failed are their values worth the work.
+            self.add(1, 5, move |problem| Abstraction::new(problem, Planner::Pdr, techniques.leaps)).then =
+                Some(Self::add_zones);
         }
     }
 
+    fn add_zones(&mut self) {
+        self.add(0, 16, Pdr::with_zones);
+    }
+
     /// Adds an engine that starts when the others have had time to read the circuit `delay` times.
-    pub fn add<C: Checker + 'static>(&mut self, delay: Work, share: Work, build: impl FnOnce(&Problem) -> C + 'static) {
+    pub fn add<C: Checker + 'static>(
+        &mut self,
+        delay: Work,
+        share: Work,
+        build: impl FnOnce(&Problem) -> C + 'static,
+    ) -> &mut Member {
         let problem = self.problem.clone();
         let present = self.members.iter().map(|member| member.turn).min().unwrap_or(0);
         let turn = present + delay * (SHORTEST_SLICE + problem.size() as Work * 150);
         let build = Box::new(move || Box::new(build(&problem)) as Box<dyn Checker>);
-        self.members.push(Member { build: Some(build), checker: None, share, spent: 0, turn });
+        self.members.push_mut(Member { build: Some(build), checker: None, share, spent: 0, turn, then: None })
     }
 
     /// Drops the engine that holds most memory.
@@ -150,7 +173,7 @@ impl Checker for Portfolio {
             let share = member.share * if index == 0 && self.depth == 0 { FIRST_QUESTION_PRIORITY } else { 1 };
             (member.spent, member.turn) = (member.spent + spent, member.turn + spent.div_ceil(share));
             if !matches!(progress, Progress::Paused) {
-                self.members.remove(index);
+                self.members.remove(index).then.into_iter().for_each(|add_heir| add_heir(self));
             }
             if !matches!(progress, Progress::Paused | Progress::Exhausted) {
                 return progress;

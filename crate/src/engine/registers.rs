@@ -1,6 +1,10 @@
 //! Registers as numbers.
 
+use super::Run;
 use crate::circuit::{Circuit, Lit, Register, RegisterKind};
+
+/// Waits of no more scans than this are cheaper to keep than to forget.
+const SHORT_WAIT: i128 = 12;
 
 /// The number in a register, given the value of each bit.
 pub fn number(register: &Register, mut holds: impl FnMut(Lit) -> bool) -> i128 {
@@ -26,9 +30,45 @@ pub fn write(circuit: &Circuit, register: usize, state: &mut [bool], value: i128
     }
 }
 
+/// The least and the greatest value that its bits can hold.
+pub fn extent(register: &Register) -> (i128, i128) {
+    let count = 1i128 << register.bits.len();
+    if register.signed { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
+}
+
+/// The least and the greatest value that no threshold parts from this one.
+pub fn interval(register: &Register, value: i128) -> (i128, i128) {
+    let (least, greatest) = extent(register);
+    let (below, above) = register.thresholds.split_at(register.thresholds.partition_point(|&at| at <= value));
+    (below.last().map_or(least, |&at| at.max(least)), above.first().map_or(greatest, |&at| greatest.min(at - 1)))
+}
+
 /// The indices of the clocks and counters.
 pub fn counting(circuit: &Circuit) -> impl Iterator<Item = usize> {
     (0..circuit.registers.len()).filter(|&index| circuit.registers[index].kind != RegisterKind::Data)
+}
+
+/// The clocks and counters that start at a known value and have far to go.
+pub fn slow(circuit: &Circuit) -> Vec<usize> {
+    let first_state = Run::default().first_state(circuit);
+    let is_slow = |&index: &usize| {
+        let register = &circuit.registers[index];
+        let mut latches = register.bits.iter().filter_map(|&bit| circuit.latch_index(bit));
+        latches.all(|latch| circuit.latches[latch].initial.is_some())
+            && longest_wait(register, read(circuit, index, &first_state)) > SHORT_WAIT
+    };
+    counting(circuit).filter(is_slow).collect()
+}
+
+/// The most steps between two values that the program tells apart.
+fn longest_wait(register: &Register, first: i128) -> i128 {
+    let mut marks = register.thresholds.clone();
+    if marks.iter().all(|&mark| (mark - first).abs() <= 1) {
+        marks.push(first + (1 << register.bits.len()));
+    }
+    marks.push(first);
+    marks.sort_unstable();
+    marks.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0) / i128::from(step(register).max(1))
 }
 
 /// What a clock or a counter usually grows by.
@@ -45,4 +85,20 @@ pub fn latches_of(circuit: &Circuit, registers: impl IntoIterator<Item = usize>)
     let bits = registers.into_iter().flat_map(|register| &circuit.registers[register].bits);
     bits.filter_map(|&bit| circuit.latch_index(bit)).for_each(|index| member[index] = true);
     member
+}
+
+/// The largest number from 1 to `limit` that passes a test which, once failed, stays failed. Zero if there is none.
+pub fn last_that_holds(limit: u64, mut test: impl FnMut(u64) -> bool) -> u64 {
+    if limit == 0 || !test(1) {
+        return 0;
+    }
+    if test(limit) {
+        return limit;
+    }
+    let (mut passed, mut failed) = (1, limit);
+    while failed - passed > 1 {
+        let middle = passed + (failed - passed) / 2;
+        *if test(middle) { &mut passed } else { &mut failed } = middle;
+    }
+    passed
 }

@@ -74,7 +74,7 @@ impl<'a> Reporter<'a> {
 
     /// The interpreter at power-up.
     pub fn fresh(&self) -> &Machine {
-        self.fresh.get_or_init(|| Machine::new(&self.lowered.body))
+        self.fresh.get_or_init(|| Machine::lean(&self.lowered.body))
     }
 
     /// Tells of the report so far, then decides the chosen claims and tells of each verdict as it lands.

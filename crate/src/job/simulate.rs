@@ -42,7 +42,7 @@ fn run(context: &mut Context, watch: &[String]) -> Option<String> {
             .filter(|&id| body.variable(id).storage != Storage::Input);
         shown.extend(inputs.chain(outputs).map(|id| (&*body.variable(id).name, body.read(id))));
     }
-    let (mut machine, mut rows, deadline) = (Machine::new(body), Vec::new(), context.settings().deadline);
+    let (mut machine, mut rows, deadline) = (Machine::lean(body), Vec::new(), context.settings().deadline);
     stimulus.start.iter().for_each(|&(id, bits)| machine.set(id, bits));
     for row in &table.rows {
         let has_ended = machine.outcome().ending.is_some();

@@ -261,6 +261,9 @@ impl Lowering<'_> {
                     UNSUPPORTED.at(name.span, "A member with an address, or with another's name, is not supported.")
                 );
             }
+            if members.contains_key(&name.key()) {
+                continue;
+            }
             let shape = match self.declared_shape(declaration) {
                 Err(error) if error.code == &INITIAL_VALUE && owner != Owner::Struct => {
                     self.report(error.clone());
@@ -275,14 +278,10 @@ impl Lowering<'_> {
                 return Err(too_many_variables(name.span));
             }
             let constant = *constant && *section != Section::Input;
-            members.entry(name.key()).or_insert(Member {
-                name: name.clone(),
-                shape,
-                offset,
-                section: *section,
-                constant,
-                retain: *retain,
-            });
+            members.insert(
+                name.key(),
+                Member { name: name.clone(), shape, offset, section: *section, constant, retain: *retain },
+            );
         }
         // An instance is known by its first variable, so it needs one.
         initial.resize(initial.len().max(1), None);

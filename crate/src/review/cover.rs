@@ -21,7 +21,7 @@ type Hits = FxHashMap<Event, u64>;
 pub fn cover(places: &Places, settings: Settings) -> Coverage {
     let (body, goals) = mark(places.body, false);
     let events: Vec<Event> = goals.iter().map(|goal| Event::Flag(goal.flag)).collect();
-    let (fresh, mut random) = (Machine::new(&body), RandomRuns::new(&body));
+    let (fresh, mut random) = (Machine::lean(&body), RandomRuns::new(&body));
     let with_hits = |run: Stimulus| (hits(&fresh, &run), run);
     let runs = (0..RANDOM_RUNS)
         .take_while(|_| !settings.deadline.has_passed())
@@ -73,7 +73,7 @@ pub fn cover(places: &Places, settings: Settings) -> Coverage {
     };
     let mut shown: Vec<VarId> = places.body.variable_ids().collect();
     shown.arrange_by_key(|&id| places.body.variable(id).role != Role::Output);
-    let unmarked = Machine::new(places.body);
+    let unmarked = Machine::lean(places.body);
     let traces = tests.iter().map(|(_, run)| trace((places.body, &unmarked), run, &shown, &[]));
     Coverage { goals: goals.iter().zip(&events).filter_map(goal).collect(), tests: traces.collect() }
 }

@@ -31,7 +31,7 @@ impl<'a> RandomRuns<'a> {
         let number = |&(ty, bits): &(Type, Bits)| if ty.is_real() { ty.real(bits) } else { ty.integer(bits) as f64 };
         let times = constants.iter().filter(|&&(ty, bits)| ty == Type::Time && bits as i64 > 0);
         Self {
-            fresh: Machine::new(body),
+            fresh: Machine::lean(body),
             inputs: body.variable_ids().filter(|&id| body.variable(id).storage == Storage::Input).collect(),
             numbers: constants
                 .iter()

@@ -11,6 +11,7 @@ use std::cell::Cell;
 const MOST_WORK: usize = 60_000_000;
 /// About how many scans are run to get through one wait.
 const SCANS_OF_A_REPLAY: u64 = 16;
+const WORK_OF_A_CHANGE: usize = 100;
 const WORK_BETWEEN_POLLS: usize = 1 << 14;
 
 /// What is left still has the event, in its last scan, on the interpreter. `sharers` runs share the allowance.
@@ -27,7 +28,8 @@ pub fn keep_what_matters(
     let should_stop = || work.replace(work.get() + WORK_BETWEEN_POLLS) > allowed || deadline.has_passed();
     let origin = &mut witness.origin;
     shrink(&mut witness.stimulus, relevant, &mut |stimulus| {
-        work.set(work.get() + fresh.values().len() * stimulus.scans.min(SCANS_OF_A_REPLAY) as usize);
+        let scans = stimulus.scans.min(SCANS_OF_A_REPLAY) as usize;
+        work.set(work.get() + fresh.values().len() * scans + stimulus.changes.len() * WORK_OF_A_CHANGE);
         let hit = (work.get() < allowed && !deadline.has_passed())
             .then(|| fresh.clone().find(stimulus, event, &should_stop))?;
         Some(hit.is_ok_and(|hit| {

@@ -28,7 +28,7 @@ struct Spread<'a> {
     outputs: FxHashMap<Event, usize>,
     found: Vec<(usize, Witness)>,
     /// Where each output's variable is in `found`.
-    by_variable: FxHashMap<VarId, usize>,
+    by_variable: Vec<Option<usize>>,
     /// Programs repeat themselves, so for a neighbour at a given distance the variation that last worked goes first.
     last_worked: FxHashMap<usize, usize>,
 }
@@ -49,17 +49,18 @@ pub fn spread(
         open: open.iter().copied().collect(),
         outputs: miter.claims().enumerate().map(|(output, claim)| (claim.event, output)).collect(),
         found: Vec::new(),
-        by_variable: FxHashMap::default(),
+        by_variable: vec![None; fresh.values().len()],
         last_worked: FxHashMap::default(),
     };
     spread.follow(&first.stimulus, None);
     let (mut varied, mut searched, mut failures) = (FxHashSet::default(), FxHashSet::default(), 0);
     while !settings.deadline.has_passed() {
-        if let Some((output, distance, base)) = spread.lead(|output, base| varied.insert((output, base))) {
+        let may_search = |output, _| failures < MOST_FAILED_SEARCHES && !searched.contains(&output);
+        if let Some((distance, output, base)) = spread.lead(&|output, base| !varied.contains(&(output, base))) {
+            varied.insert((output, base));
             spread.vary(output, distance, base);
-        } else if let Some((output, _, base)) =
-            spread.lead(|output, _| failures < MOST_FAILED_SEARCHES && searched.insert(output))
-        {
+        } else if let Some((_, output, base)) = spread.lead(&may_search) {
+            searched.insert(output);
             spread.search(output, base, settings.aside(EFFORT_FOR_A_SEARCH));
             failures += usize::from(spread.open.contains(&output));
         } else {
@@ -70,13 +71,14 @@ pub fn spread(
 }
 
 impl Spread<'_> {
-    /// An open output, how far away a neighbour that differs is, and that neighbour's place in `found`.
-    fn lead(&self, mut is_new: impl FnMut(usize, usize) -> bool) -> Option<(usize, usize, usize)> {
-        self.open.iter().find_map(|&output| {
+    /// The least distance from an open output to one that differs, the open one, and the other's place in `found`.
+    fn lead(&self, is_new: &dyn Fn(usize, usize) -> bool) -> Option<(usize, usize, usize)> {
+        let nearest = |&output: &usize| {
             let neighbours = self.nearby[&output].iter().enumerate();
-            let leads = neighbours.filter_map(|(distance, id)| Some((output, distance, *self.by_variable.get(id)?)));
+            let leads = neighbours.filter_map(|(distance, id)| Some((distance, output, self.by_variable[id.index()]?)));
             leads.take(MOST_RUNS_TRIED).find(|&(_, _, base)| is_new(output, base))
-        })
+        };
+        self.open.iter().filter_map(nearest).min_by_key(|&(distance, ..)| distance)
     }
 
     fn vary(&mut self, output: usize, distance: usize, base: usize) {
@@ -118,7 +120,7 @@ impl Spread<'_> {
                 };
                 let mut stimulus = run.clone();
                 stimulus.truncate(machine.scans());
-                self.by_variable.insert(self.miter.twins[output].0, self.found.len());
+                self.by_variable[self.miter.twins[output].0.index()] = Some(self.found.len());
                 self.found.push((output, Witness { stimulus, origin, engine: "simulation", may_be_shorter: false }));
             }
             if wanted.is_some_and(|output| !self.open.contains(&output)) {

@@ -1,7 +1,6 @@
 //! Which variables can affect a statement, by value or by deciding whether it runs. It guides reports, never verdicts.
 
 use super::*;
-use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 /// A graph whose first nodes are the variables. The others are statements and arrays.
@@ -35,9 +34,11 @@ impl Influence {
     }
 
     fn search(&self, start: impl Iterator<Item = u32>, most_nodes: usize) -> Vec<VarId> {
-        let (mut reached, mut next) = (IndexSet::<u32, rustc_hash::FxBuildHasher>::from_iter(start), 0);
-        while let Some(&node) = reached.get_index(next).filter(|_| reached.len() < most_nodes) {
-            reached.extend(&self.causes[node as usize]);
+        let mut is_reached = vec![false; self.causes.len()];
+        let mut is_new = |node: &u32| !std::mem::replace(&mut is_reached[*node as usize], true);
+        let (mut reached, mut next) = (Vec::from_iter(start.filter(&mut is_new)), 0);
+        while let Some(&node) = reached.get(next).filter(|_| reached.len() < most_nodes) {
+            reached.extend(self.causes[node as usize].iter().copied().filter(&mut is_new));
             next += 1;
         }
         reached.into_iter().filter(|&node| (node as usize) < self.variables).map(VarId).collect()

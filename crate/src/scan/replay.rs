@@ -29,7 +29,7 @@ pub fn replay(body: &ScanBody, stimulus: &Stimulus, event: Event, should_stop: &
     if !is_possible(body, stimulus) {
         return Err(Miss::Impossible);
     }
-    Machine::new(body).find(stimulus, event, should_stop)
+    Machine::lean(body).find(stimulus, event, should_stop)
 }
 
 fn is_possible(body: &ScanBody, stimulus: &Stimulus) -> bool {

@@ -36,8 +36,12 @@ fn search(body: &ScanBody, model: &Model, settings: Settings, budget: &mut Budge
     let direct = project(&model.whole, &[model.encoding.assumed], |_| Fate::Keep);
     let roots =
         [model.encoding.assumed, if direct.circuit.latches.is_empty() { Lit::TRUE } else { model.encoding.alive }];
-    let cone = project(&model.whole, &roots, |_| Fate::Keep);
-    let (circuit, assumed, mut stuck) = (Rc::new(cone.circuit), cone.roots[0], cone.roots[1]);
+    let mut cone = project(&model.whole, &roots, |_| Fate::Keep);
+    // A parameter that the assumptions rule out starts no run, so it is no dead end.
+    let has_started = if direct.circuit.latches.is_empty() { Lit::TRUE } else { cone.circuit.add_latch(Some(false)) };
+    cone.circuit.set_next(has_started, Lit::TRUE);
+    let mut stuck = cone.circuit.aig.and(cone.roots[1], has_started);
+    let (circuit, assumed) = (Rc::new(cone.circuit), cone.roots[0]);
     let mut extended = Circuit::clone(&circuit);
     let (mut state, mut way_there) = (circuit.latches.iter().map(|latch| latch.initial).collect(), None);
     for _ in 0..MOST_SAMPLES {

@@ -183,7 +183,7 @@ impl<'a> Prover<'a> {
         if open.is_empty() {
             return reached;
         }
-        let mut machine = Machine::new(self.body);
+        let mut machine = Machine::lean(self.body);
         while machine.scans() < witness.stimulus.scans && machine.outcome().ending.is_none() {
             machine.advance(&witness.stimulus, witness.stimulus.scans);
             for &(event, origin) in &machine.outcome().events {

@@ -188,7 +188,7 @@ impl Task {
             Engine::Auto => Portfolio::auto(problem, settings.techniques),
             Engine::Bmc => Portfolio::of(problem, Bmc::new(problem, Backend::Varisat, bound)),
             Engine::KInduction => Portfolio::of(problem, Induction::new(problem, Backend::Varisat, bound)),
-            Engine::Pdr => Portfolio::of(problem, Pdr::new(problem)),
+            Engine::Pdr => Portfolio::pdr(problem, settings.techniques),
             Engine::Simulation => Portfolio::of(problem, Simulation::new(problem)),
             Engine::Paths => Portfolio::of(problem, Paths::new(problem, bound)),
             Engine::Simplify => Portfolio::of(problem, Simplify(problem.clone())),

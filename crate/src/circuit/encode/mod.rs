@@ -1,5 +1,6 @@
 //! Bit-blasts a scan body.
 
+mod assumed;
 mod expressions;
 mod float;
 mod hints;
@@ -138,7 +139,11 @@ pub fn encode(
     encoder.statements(&body.monitors)?;
     unticked.iter().try_for_each(|field| encoder.latch(field))?;
     encoder.tick();
-    encoding.state.iter().try_for_each(|field| encoder.latch(field))?;
+    for field in &encoding.state {
+        if encoder.ranges.is_written(field.variable) {
+            encoder.latch(field)?;
+        }
+    }
 
     let Encoder { mut circuit, assumed, running, cuts, events: happened, ranges, .. } = encoder;
     let goes_on = circuit.aig.and(assumed, running);
@@ -222,6 +227,10 @@ impl Encoder<'_> {
             .for_each(|field| self.store.set(field.variable, Word::of(Type::Time, &field.bits, field.range)));
         self.statements(&self.body.assumptions)?;
         unticked.iter().zip(ticked).for_each(|(field, word)| self.store.set(field.variable, word));
+        for &(id, range) in &self.ranges.assumed {
+            let bits = self.store.get(id).number().bits_in(&mut self.circuit.aig, range);
+            self.store.set(id, Number::new(bits, range).into());
+        }
         Ok(unticked)
     }
 

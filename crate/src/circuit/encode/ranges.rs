@@ -1,5 +1,6 @@
 //! Works out the values that each variable can ever have, so that it gets no more latches than it needs.
 
+use super::assumed::assumed_ranges;
 use super::range::Range;
 use crate::scan::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +16,8 @@ pub struct Ranges {
     written: Vec<bool>,
     /// For each clock, the greatest time that any read tells from a greater one.
     pub clock_limits: FxHashMap<VarId, i128>,
+    /// Free variables that nothing writes, with the bounds that they keep once the assumptions have run.
+    pub assumed: Vec<(VarId, Range)>,
     period: i128,
 }
 
@@ -31,16 +34,20 @@ impl Ranges {
             _ => Range::full(variable.ty),
         };
         let (ranges, written) = (body.variables.iter().map(start).collect(), vec![false; body.variables.len()]);
-        let mut this = Self { ranges, written, clock_limits: FxHashMap::default(), period: body.period.into() };
+        let (clock_limits, assumed) = Default::default();
+        let mut this = Self { ranges, written, clock_limits, assumed, period: body.period.into() };
         for clock in &body.clocks {
             this.written[clock.elapsed.index()] = true;
             this.ranges[clock.elapsed.index()] = this.clock_range(i64::MAX.into());
             this.clock_limits.insert(clock.elapsed, if narrow { 0 } else { i64::MAX.into() });
         }
-        this.follow_assignments(body);
+        this.follow_assignments(body, &if narrow { assumed_ranges(body) } else { FxHashMap::default() });
         body.walk(&mut |statement| statement.expressions().into_iter().for_each(|it| this.limit_clocks(it, None)));
         for (clock, &limit) in &this.clock_limits {
             this.ranges[clock.index()] = this.clock_range(limit);
+        }
+        for &(id, _) in &this.assumed {
+            this.ranges[id.index()] = Range::full(body.variable(id).ty);
         }
         this
     }
@@ -59,7 +66,7 @@ impl Ranges {
         self.written[variable.index()]
     }
 
-    fn follow_assignments(&mut self, body: &ScanBody) {
+    fn follow_assignments(&mut self, body: &ScanBody, assumed: &FxHashMap<VarId, Range>) {
         let (mut assignments, mut wholes) = (Vec::new(), FxHashSet::default());
         body.walk(&mut |statement| {
             let Some(place) = statement.target() else { return };
@@ -84,6 +91,13 @@ impl Ranges {
             for &target in targets {
                 self.written[target.index()] = true;
                 *changes_left.entry(target).or_insert(SPARE_CHANGES) += 1;
+            }
+        }
+        for (id, variable) in body.variable_ids().zip(&body.variables) {
+            let is_free = variable.storage == Storage::Input || variable.initial.is_none();
+            if let Some(&range) = assumed.get(&id).filter(|_| is_free && !self.is_written(id)) {
+                self.ranges[id.index()] = range;
+                self.assumed.push((id, range));
             }
         }
         let (mut queue, mut is_queued) = (VecDeque::from_iter(0..assignments.len()), vec![true; assignments.len()]);

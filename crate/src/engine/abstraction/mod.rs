@@ -21,8 +21,9 @@ use std::rc::Rc;
 /// The engine that searches the abstract circuit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Planner {
-    /// Finds plans in circuits too large for PDR, and plans again when a run strays.
+    /// Finds plans in circuits too large for PDR, plans again when a run strays, and refines.
     Bmc,
+    /// Finds a proof or one plan. It knows no facts about clocks, so its invariant speaks only of real latches.
     Pdr,
 }
 
@@ -52,10 +53,6 @@ impl Planner {
 }
 
 impl Abstraction {
-    pub fn suits(problem: &Problem) -> bool {
-        !Precision::coarsest(&problem.circuit).hidden.is_empty()
-    }
-
     pub fn new(problem: &Problem, planner: Planner, leaps: bool) -> Self {
         let precision = Precision::coarsest(&problem.circuit);
         let model = Rc::new(Model::new(problem, &precision));
@@ -74,7 +71,10 @@ impl Checker for Abstraction {
                     let run = match progress {
                         Progress::Reached { run, .. } => run,
                         Progress::Proved { certificate, .. } => {
-                            return Progress::Proved { certificate: self.model.lift(certificate), engine: "pdr" };
+                            return Progress::Proved {
+                                certificate: certificate.lift(&self.model.origins),
+                                engine: "pdr",
+                            };
                         }
                         other => return other,
                     };
@@ -85,7 +85,9 @@ impl Checker for Abstraction {
                 }
                 Phase::Follow(follower) => match follower.work(budget) {
                     Progress::Exhausted => {
-                        if !self.precision.refine(&self.problem.circuit, &follower.evidence) {
+                        if self.planner == Planner::Pdr
+                            || !self.precision.refine(&self.problem.circuit, &follower.evidence)
+                        {
                             return Progress::Exhausted;
                         }
                         budget.spend_on(self.problem.size(), 150);

@@ -4,8 +4,7 @@ use super::Precision;
 use crate::circuit::reduce::{Fate, Origins, project};
 use crate::circuit::words::less;
 use crate::circuit::{Circuit, Lit, RegisterKind};
-use crate::engine::registers::read;
-use crate::engine::{Atom, Certificate, Predicate, Problem, Run};
+use crate::engine::{Predicate, Problem, Run};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -51,7 +50,7 @@ impl Model {
         for predicate in &precision.predicates {
             let now = predicate.build(&real, &mut tracked, |bit| bit);
             let next = predicate.build(&real, &mut tracked, |bit| real.next(bit));
-            let latch = tracked.add_latch(Some(holds(predicate, &real, &first_state)));
+            let latch = tracked.add_latch(Some(predicate.holds_in(&real, &first_state)));
             tracked.set_next(latch, next);
             latches.push(latch);
             let differs = tracked.aig.xor(latch, now);
@@ -90,26 +89,9 @@ impl Model {
     /// The abstract state that a real one belongs to.
     pub fn abstract_state(&self, state: &[bool]) -> Vec<Option<bool>> {
         let value = |(latch, &origin)| match self.predicate(latch) {
-            Some(predicate) => Some(holds(predicate, &self.real, state)),
+            Some(predicate) => Some(predicate.holds_in(&self.real, state)),
             None => self.real.latch_index(origin).map(|index| state[index]),
         };
         self.origins.latches.iter().enumerate().map(value).collect()
     }
-
-    /// The same clauses, about the real circuit.
-    pub fn lift(&self, mut certificate: Certificate) -> Certificate {
-        for atom in certificate.clauses.iter_mut().flatten() {
-            let Atom::Latch(latch) = *atom else { continue };
-            *atom = match self.circuit.latch_index(latch).and_then(|index| self.predicate(index)) {
-                Some(&predicate) => Atom::Bound { predicate, holds: !latch.is_negated() },
-                None => Atom::Latch(self.origins.of_latch(latch)),
-            };
-        }
-        certificate
-    }
-}
-
-fn holds(predicate: &Predicate, circuit: &Circuit, state: &[bool]) -> bool {
-    let value = |register| read(circuit, register, state);
-    value(predicate.left) - predicate.right.map_or(0, value) >= predicate.at_least
 }

@@ -1,12 +1,10 @@
 //! What the abstraction remembers of each clock and counter, and how that grows after a plan has failed.
 
-use crate::circuit::{Circuit, Register};
-use crate::engine::registers::{counting, read, step};
-use crate::engine::{Predicate, Run};
+use crate::circuit::Circuit;
+use crate::engine::Predicate;
+use crate::engine::registers::{slow, step};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Waits of no more scans than this are cheaper to keep than to forget.
-const SHORT_WAIT: i128 = 12;
 const MOST_THRESHOLDS: usize = 24;
 /// Two registers that were seen further apart than in so many ways have nothing to do with each other.
 const MOST_OFFSETS: usize = 3;
@@ -28,14 +26,7 @@ pub struct Precision {
 
 impl Precision {
     pub fn coarsest(circuit: &Circuit) -> Self {
-        let first_state = Run::default().first_state(circuit);
-        let is_slow = |&index: &usize| {
-            let register = &circuit.registers[index];
-            let mut latches = register.bits.iter().filter_map(|&bit| circuit.latch_index(bit));
-            latches.all(|latch| circuit.latches[latch].initial.is_some())
-                && longest_wait(register, read(circuit, index, &first_state)) > SHORT_WAIT
-        };
-        Self { hidden: counting(circuit).filter(is_slow).collect(), predicates: BTreeSet::new() }
+        Self { hidden: slow(circuit).into_iter().collect(), predicates: BTreeSet::new() }
     }
 
     /// Remembers more. Gives false if that would leave nothing hidden, which other engines have in hand.
@@ -51,17 +42,6 @@ impl Precision {
         let narrowest = evidence.relied_on.iter().min_by_key(|&&index| circuit.registers[index].bits.len());
         narrowest.is_some_and(|register| self.hidden.remove(register)) && !self.hidden.is_empty()
     }
-}
-
-/// The most steps between two values that the program tells apart.
-fn longest_wait(register: &Register, first: i128) -> i128 {
-    let mut marks = register.thresholds.clone();
-    if marks.iter().all(|&mark| (mark - first).abs() <= 1) {
-        marks.push(first + (1 << register.bits.len()));
-    }
-    marks.push(first);
-    marks.sort_unstable();
-    marks.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0) / i128::from(step(register).max(1))
 }
 
 fn bounds<'a>(circuit: &'a Circuit, evidence: &'a Evidence, slack: i128) -> impl Iterator<Item = Predicate> + 'a {

@@ -1,7 +1,7 @@
 //! One run of a circuit, made a scan or a leap at a time.
 
 use crate::circuit::{Circuit, Lit};
-use crate::engine::registers::{counting, latches_of, read, write};
+use crate::engine::registers::{counting, interval, last_that_holds, latches_of, read, write};
 use crate::engine::{Inputs, Run, Simulator};
 use crate::sat::Budget;
 use std::rc::Rc;
@@ -76,10 +76,37 @@ impl Walk {
             return Stride::Still;
         }
         let before = self.state.clone();
+        let cycle = self.simplest(cycle, budget);
         if cycle.iter().any(|inputs| self.step(inputs, budget)) {
             return Stride::Bad;
         }
         self.leap(&before, cycle, u64::MAX, arrived, budget)
+    }
+
+    /// One of the cycle's inputs, if holding it does as much. A trace lists every change of a cycle.
+    fn simplest<'a>(&mut self, cycle: &'a [Inputs], budget: &mut Budget) -> &'a [Inputs] {
+        if cycle.len() == 1 {
+            return cycle;
+        }
+        let mut end = |inputs: &[Inputs]| {
+            let scans = inputs.iter().cycle().take(cycle.len());
+            scans.fold(self.state.clone(), |state, inputs| self.simulator.step(&state, inputs, budget))
+        };
+        let wanted = end(cycle);
+        cycle.chunks(1).find(|held| end(held) == wanted).unwrap_or(cycle)
+    }
+
+    /// Holds the inputs for so many scans, or until one is bad, and gives whether one was.
+    pub fn hold(&mut self, inputs: &Inputs, scans: u64, budget: &mut Budget) -> bool {
+        let end = self.scans.saturating_add(scans).min(MOST_SCANS);
+        while self.scans < end && !budget.is_spent() {
+            let before = self.state.clone();
+            if self.step(inputs, budget) {
+                return true;
+            }
+            self.leap(&before, std::slice::from_ref(inputs), end - self.scans, &mut |_, _| false, budget);
+        }
+        false
     }
 
     /// After a cycle that led from `before` to the present state, repeats it up to `most` times, for as long as it has
@@ -139,32 +166,9 @@ impl Walk {
     fn clear_cycles(&self, index: usize, delta: i128) -> u64 {
         let register = &self.circuit.registers[index];
         let value = read(&self.circuit, index, &self.state);
-        let range = 1i128 << register.bits.len();
-        let least = if register.signed { -range / 2 } else { 0 };
         // A threshold that the last cycle crossed shows only in this one.
-        let (below, above) =
-            register.thresholds.split_at(register.thresholds.partition_point(|&at| at <= value - delta));
-        let distance = if delta > 0 {
-            above.first().map_or(least + range, |&at| at.min(least + range)) - 1 - value
-        } else {
-            value - below.last().map_or(least, |&at| at.max(least))
-        };
+        let (low, high) = interval(register, value - delta);
+        let distance = if delta > 0 { high - value } else { value - low };
         u64::try_from((distance / delta.abs()).max(0)).unwrap_or(u64::MAX)
     }
-}
-
-/// The largest number from 1 to `limit` that passes a test which, once failed, stays failed. Zero if there is none.
-fn last_that_holds(limit: u64, mut test: impl FnMut(u64) -> bool) -> u64 {
-    if limit == 0 || !test(1) {
-        return 0;
-    }
-    if test(limit) {
-        return limit;
-    }
-    let (mut passed, mut failed) = (1, limit);
-    while failed - passed > 1 {
-        let middle = passed + (failed - passed) / 2;
-        *if test(middle) { &mut passed } else { &mut failed } = middle;
-    }
-    passed
 }

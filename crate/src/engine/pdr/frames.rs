@@ -1,11 +1,13 @@
 //! The frames of PDR, in one solver. Frame `i` covers every state that `i` scans can reach.
 
-use crate::circuit::{Circuit, Lit};
+use super::terms::Terms;
+use crate::circuit::Lit;
 use crate::engine::run::indices_where;
 use crate::engine::{Inputs, Problem};
 use crate::sat::{Backend, Budget, GateSolver, Literal};
+use crate::sorting::Arrange;
 
-/// The states in which all these latches, or negations, are true. Sorted.
+/// The states in which all these terms are true. Sorted.
 pub type Cube = Vec<Lit>;
 
 /// Each question leaves a dead variable behind.
@@ -20,6 +22,7 @@ pub enum Entry {
 
 pub struct Frames {
     problem: Problem,
+    pub terms: Terms,
     solver: GateSolver,
     /// For each frame, the variable that turns on its clauses and those of all later frames.
     switches: Vec<Literal>,
@@ -32,21 +35,17 @@ pub fn includes(larger: &[Lit], smaller: &[Lit]) -> bool {
     smaller.len() <= larger.len() && smaller.iter().all(|lit| larger.binary_search(lit).is_ok())
 }
 
-/// Whether a latch or its negation is false at every power-up.
-pub fn starts_false(circuit: &Circuit, lit: Lit) -> bool {
-    circuit.latch_index(lit).is_some_and(|index| circuit.latches[index].initial == Some(lit.is_negated()))
-}
-
 impl Frames {
     pub fn new(problem: &Problem) -> Self {
-        Self::holding(problem, vec![Vec::new()])
+        Self::holding(problem, Terms::new(&problem.circuit), vec![Vec::new()])
     }
 
-    fn holding(problem: &Problem, blocked: Vec<Vec<Cube>>) -> Self {
+    fn holding(problem: &Problem, terms: Terms, blocked: Vec<Vec<Cube>>) -> Self {
         let circuit = &problem.circuit;
         let mut solver = GateSolver::new(Backend::Batsat);
         solver.require(&circuit.aig, problem.known);
-        let mut frames = Self { problem: problem.clone(), solver, switches: vec![], blocked: vec![], questions: 0 };
+        let mut frames =
+            Self { problem: problem.clone(), terms, solver, switches: vec![], blocked: vec![], questions: 0 };
         for (level, cubes) in blocked.into_iter().enumerate() {
             frames.push();
             cubes.iter().for_each(|cube| frames.exclude(cube, frames.switches[level]));
@@ -74,7 +73,7 @@ impl Frames {
     }
 
     fn exclude(&mut self, cube: &[Lit], switch: Literal) {
-        let mut clause = self.solver.literals(&self.problem.circuit.aig, cube.iter().map(|&lit| !lit));
+        let mut clause = self.solver.literals(self.terms.aig(), cube.iter().map(|&lit| !lit));
         clause.push(!switch);
         self.solver.add_clause(&clause);
     }
@@ -97,31 +96,38 @@ impl Frames {
     }
 
     pub fn has_bad_state(&mut self, budget: &mut Budget) -> Option<bool> {
-        let bad = self.solver.literal(&self.problem.circuit.aig, self.problem.bad);
+        let bad = self.solver.literal(self.terms.aig(), self.problem.bad);
         self.solver.solve(&[self.switches[self.top()], bad], budget)
     }
 
     /// Whether one scan leads into the cube from a state of frame `from` outside it. The cube holds no first state.
     pub fn entry(&mut self, cube: &[Lit], from: usize, budget: &mut Budget) -> Option<Entry> {
+        self.entry_while(Lit::TRUE, cube, from, budget)
+    }
+
+    /// The same, of the scans in which a gate is true.
+    pub fn entry_while(&mut self, gate: Lit, cube: &[Lit], from: usize, budget: &mut Budget) -> Option<Entry> {
         self.questions += 1;
         if self.questions > QUESTIONS_BEFORE_RENEWAL {
-            *self = Self::holding(&self.problem, std::mem::take(&mut self.blocked));
+            *self = Self::holding(&self.problem, self.terms.clone(), std::mem::take(&mut self.blocked));
         }
         let outside = self.solver.fresh();
         self.exclude(cube, outside);
-        let circuit = &self.problem.circuit;
-        let entered = self.solver.literals(&circuit.aig, cube.iter().map(|&lit| circuit.next(lit)));
+        let (terms, mut cube) = (&self.terms, cube.to_vec());
+        // The solver's answer rests on the earliest assumptions that it can.
+        cube.arrange_by_key(|&lit| terms.is_lone_bound(lit));
+        let entered = self.solver.literals(terms.aig(), cube.iter().map(|&lit| terms.next(lit)).chain([gate]));
         let possible = self.solver.solve(&[&[self.switches[from], outside], &entered[..]].concat(), budget);
         let entry = possible.map(|possible| {
             if possible {
                 return Entry::Possible;
             }
             let needed = |at: usize| self.solver.needed(entered[at]);
-            let apart = |at: usize| starts_false(circuit, cube[at]);
-            let spare = (0..cube.len()).filter(|&at| apart(at)).max_by_key(|&at| needed(at));
-            Entry::Impossible(
-                (0..cube.len()).filter(|&at| needed(at) || Some(at) == spare).map(|at| cube[at]).collect(),
-            )
+            let spare = (0..cube.len()).filter(|&at| terms.starts_false(cube[at])).max_by_key(|&at| needed(at));
+            let mut core: Cube =
+                (0..cube.len()).filter(|&at| needed(at) || Some(at) == spare).map(|at| cube[at]).collect();
+            core.arrange_by(Ord::cmp);
+            Entry::Impossible(core)
         });
         self.solver.add_clause(&[!outside]);
         entry

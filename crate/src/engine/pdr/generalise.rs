@@ -1,7 +1,8 @@
 //! Widens a cube that cannot be entered, then finds the last frame for which that holds.
 
-use super::frames::{Cube, Entry, Frames, starts_false};
-use crate::circuit::{Circuit, Lit};
+use super::frames::{Cube, Entry, Frames};
+use super::terms::Terms;
+use crate::circuit::Lit;
 use crate::sat::Budget;
 use crate::sorting::Arrange;
 
@@ -19,17 +20,17 @@ pub struct Generalisation {
 
 impl Generalisation {
     /// `activity` says, for each node, how many clauses have needed it. The least needed are dropped first.
-    pub fn new(cube: Cube, level: usize, activity: &[u32]) -> Self {
+    pub fn new(cube: Cube, level: usize, terms: &Terms, activity: &[u32]) -> Self {
         let mut untried = cube.clone();
-        untried.arrange_by_key(|lit| std::cmp::Reverse((activity[lit.node()], *lit)));
+        untried.arrange_by_key(|lit| std::cmp::Reverse((!terms.is_lone_bound(*lit), activity[lit.node()], *lit)));
         Self { cube, level, untried, failures: 0 }
     }
 
     /// Asks at most one question. Gives whether the work is done, or None if the solver paused.
-    pub fn step(&mut self, circuit: &Circuit, frames: &mut Frames, budget: &mut Budget) -> Option<bool> {
+    pub fn step(&mut self, frames: &mut Frames, budget: &mut Budget) -> Option<bool> {
         if let Some(&dropped) = self.untried.last().filter(|_| self.failures < MOST_FAILURES) {
             let wider: Cube = self.cube.iter().copied().filter(|&lit| lit != dropped).collect();
-            if wider.iter().any(|&lit| starts_false(circuit, lit)) {
+            if wider.iter().any(|&lit| frames.terms.starts_false(lit)) {
                 match frames.entry(&wider, self.level - 1, budget)? {
                     Entry::Possible => self.failures += 1,
                     Entry::Impossible(cube) => (self.cube, self.failures) = (cube, 0),

@@ -2,20 +2,33 @@
 
 mod frames;
 mod generalise;
+mod lift;
+mod response;
+mod terms;
+mod zone;
 
-use super::justify::justify;
-use super::{Atom, Certificate, Checker, Inputs, Problem, Progress, Run, Simulator};
+use super::registers::{read, slow};
+use super::{Certificate, Checker, Inputs, Problem, Progress, Run, Walk};
 use crate::circuit::Lit;
-use crate::sat::Budget;
-use frames::{Cube, Entry, Frames, starts_false};
+use crate::sat::{Budget, MILLISECOND, Work};
+use crate::sorting::Arrange;
+use frames::{Cube, Entry, Frames};
 use generalise::Generalisation;
+use lift::{Lifter, Region};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
+/// For a run whose waits cannot be leapt.
+const MOST_WORK_OF_A_RUN: Work = 2_000 * MILLISECOND;
+
 /// States that lead to a bad scan, and so must be shown to be out of reach.
 struct Obligation {
+    region: Region,
+    /// The same, as terms.
     cube: Cube,
+    /// The last frame in which no wait was found to lead here.
+    waitless: usize,
     /// These take every state of the cube into the successor's, or make the scan bad if there is none.
     inputs: Inputs,
     successor: Option<usize>,
@@ -30,7 +43,9 @@ enum Phase {
 pub struct Pdr {
     problem: Problem,
     frames: Frames,
-    simulator: Simulator,
+    lifter: Lifter,
+    /// With zones: true in a scan that changes only the slow registers.
+    waiting: Option<Lit>,
     phase: Phase,
     obligations: Vec<Obligation>,
     /// The frame and the index of each open obligation: the lowest frame first, and in it the newest.
@@ -49,12 +64,20 @@ impl Pdr {
         Self {
             problem: problem.clone(),
             frames: Frames::new(problem),
-            simulator: Simulator::new(&problem.circuit),
+            lifter: Lifter::new(&problem.circuit, &[]),
+            waiting: None,
             phase: Phase::Block,
             obligations: Vec::new(),
             queue: BinaryHeap::new(),
-            activity: vec![0; problem.size()],
+            activity: Vec::new(),
         }
+    }
+
+    /// Reasons about slow clocks and counters by their bounds, and steps back over a whole wait at once.
+    pub fn with_zones(problem: &Problem) -> Self {
+        let mut pdr = Self { lifter: Lifter::new(&problem.circuit, &slow(&problem.circuit)), ..Self::new(problem) };
+        pdr.waiting = Some(pdr.frames.terms.unchanged(pdr.lifter.other_latches()));
+        pdr
     }
 
     fn block(&mut self, budget: &mut Budget) -> Step {
@@ -67,17 +90,26 @@ impl Pdr {
             self.phase = Phase::Propagate { level: 0, untried: Vec::new() };
             return Step::Continue(());
         };
-        let cube = &self.obligations[index].cube;
+        let Obligation { region, cube, waitless, .. } = &mut self.obligations[index];
         if let Some(blocked) = self.frames.blocked_until(cube, level, budget) {
             self.queue.pop();
             self.postpone(index, blocked + 1);
             return Step::Continue(());
         }
+        // Other ways in would each bring a clock back by only one scan.
+        if let Some(waiting) = self.waiting.filter(|_| *waitless < level && !region.zone.bounds().is_empty()) {
+            if let Entry::Possible = answered(self.frames.entry_while(waiting, cube, level - 1, budget))? {
+                return self.add_obligation(Some(index), level - 1, budget);
+            }
+            *waitless = level;
+        }
         let Entry::Impossible(core) = answered(self.frames.entry(cube, level - 1, budget))? else {
             return self.add_obligation(Some(index), level - 1, budget);
         };
         self.queue.pop();
-        self.phase = Phase::Generalise { obligation: index, work: Generalisation::new(core, level, &self.activity) };
+        self.activity.resize(self.frames.terms.aig().nodes().len(), 0);
+        let work = Generalisation::new(core, level, &self.frames.terms, &self.activity);
+        self.phase = Phase::Generalise { obligation: index, work };
         Step::Continue(())
     }
 
@@ -88,36 +120,50 @@ impl Pdr {
         }
     }
 
-    /// Lifts the solver's state to all those that its inputs take to the same place.
+    /// For the solver's last answer.
     fn add_obligation(&mut self, successor: Option<usize>, level: usize, budget: &mut Budget) -> Step {
-        let circuit = &self.problem.circuit;
         let (state, inputs) = self.frames.solution();
-        self.simulator.step(&state, &inputs, budget);
-        let mut roots: Vec<Lit> = match successor {
-            Some(index) => self.obligations[index].cube.iter().map(|&lit| circuit.next(lit)).collect(),
-            None => vec![self.problem.bad],
-        };
-        roots.push(self.problem.known);
-        let mut cube = justify(circuit, &self.simulator, roots, budget);
-        cube.retain(|&leaf| circuit.latch_index(leaf).is_some());
+        let signals = [if successor.is_none() { self.problem.bad } else { Lit::TRUE }, self.problem.known];
+        let anywhere = Region::default();
+        let after = successor.map_or(&anywhere, |index| &self.obligations[index].region);
+        let region = self.lifter.lift((&state, &inputs), &signals, after, budget);
+        let bounds = region.zone.bounds().iter().map(|&bound| self.frames.terms.of_bound(bound));
+        let mut cube: Cube = bounds.filter(|&lit| lit != Lit::TRUE).chain(region.latches.iter().copied()).collect();
+        cube.arrange_by(Ord::cmp);
+        cube.dedup();
 
-        let obligation = Obligation { cube, inputs, successor };
-        if level > 0 && obligation.cube.iter().any(|&lit| starts_false(circuit, lit)) {
-            self.queue.push((Reverse(level), self.obligations.len()));
-            self.obligations.push(obligation);
-            return Step::Continue(());
+        let obligation = Obligation { region, cube, waitless: 0, inputs, successor };
+        if level == 0 || !obligation.cube.iter().any(|&lit| self.frames.terms.starts_false(lit)) {
+            let run = budget.lend(MOST_WORK_OF_A_RUN, |budget| self.run_from(&obligation, budget));
+            return Step::Break(run.map_or(Progress::Exhausted, |run| Progress::Reached { run, engine: "pdr" }));
         }
-        let mut run = Run::starting(circuit, |latch| obligation.cube.binary_search(&latch).is_ok());
-        let chain = std::iter::successors(Some(&obligation), |link| self.obligations.get(link.successor?));
-        chain.for_each(|link| run.hold(&link.inputs, 1));
-        Step::Break(Progress::Reached { run, engine: "pdr" })
+        self.queue.push((Reverse(level), self.obligations.len()));
+        self.obligations.push(obligation);
+        Step::Continue(())
+    }
+
+    /// Follows the obligations from one that holds a first state. None if a zone took in too much.
+    fn run_from(&self, first: &Obligation, budget: &mut Budget) -> Option<Run> {
+        let circuit = &self.problem.circuit;
+        let start = Run::starting(circuit, |latch| first.region.latches.binary_search(&latch).is_ok());
+        let mut walk = Walk::new(circuit, self.problem.bad, &start);
+        for link in std::iter::successors(Some(first), |link| self.obligations.get(link.successor?)) {
+            let value = |register| read(circuit, register, &walk.state);
+            let waits =
+                link.region.awaited.iter().map(|(bound, rate)| (bound.least - bound.of(&value) + rate - 1) / rate);
+            let wait = u64::try_from(waits.fold(0, i128::max)).ok()?;
+            if walk.hold(&link.inputs, wait.saturating_add(1), budget) {
+                return Some(walk.run);
+            }
+        }
+        None
     }
 
     fn step(&mut self, budget: &mut Budget) -> Step {
         match &mut self.phase {
             Phase::Block => return self.block(budget),
             Phase::Generalise { obligation, work } => {
-                if answered(work.step(&self.problem.circuit, &mut self.frames, budget))? {
+                if answered(work.step(&mut self.frames, budget))? {
                     let (obligation, level, cube) = (*obligation, work.level, std::mem::take(&mut work.cube));
                     cube.iter().for_each(|lit| self.activity[lit.node()] += 1);
                     self.frames.block(cube, level, budget);
@@ -136,7 +182,7 @@ impl Pdr {
                 }
                 // Two frames are the same, so they hold for ever.
                 None if *level > 0 && self.frames.blocked[*level].is_empty() => {
-                    let clause = |cube: &Cube| cube.iter().map(|&lit| Atom::Latch(!lit)).collect();
+                    let clause = |cube: &Cube| cube.iter().map(|&lit| self.frames.terms.atom(!lit)).collect();
                     let clauses = self.frames.blocked[*level..].iter().flatten().map(clause).collect();
                     let certificate = Certificate { clauses, ..Certificate::default() };
                     return Step::Break(Progress::Proved { certificate, engine: "pdr" });

@@ -141,14 +141,14 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn new(body: &ScanBody) -> Self {
+    pub fn new(body: &ScanBody, has_marks: bool) -> Self {
         let code = Self {
             period: body.period,
             slots: body.variables.iter().map(|variable| variable.initial.unwrap_or(0)).collect(),
             variables: body.variables.iter().map(|variable| (variable.ty, variable.storage)).collect(),
             ..Self::default()
         };
-        let mut compiler = Compiler { code, ..Compiler::default() };
+        let mut compiler = Compiler { code, has_marks, ..Compiler::default() };
         compiler.statements(&body.assumptions);
         for clock in &body.clocks {
             compiler.emit(Step::Tick { elapsed: clock.elapsed.0, running: clock.running.0 });
@@ -164,6 +164,8 @@ impl Code {
 #[derive(Default)]
 struct Compiler<'a> {
     code: Code,
+    /// Whether it emits the steps that only an observer sees.
+    has_marks: bool,
     constants: FxHashMap<Bits, Slot>,
     scratch: Vec<Slot>,
     /// How many scratch slots the current statement has taken.
@@ -198,6 +200,12 @@ impl<'a> Compiler<'a> {
         self.code.steps.push(step);
         self.code.statements.push(StatementId(self.statement));
         self.code.steps.len() - 1
+    }
+
+    fn mark(&mut self, step: Step) {
+        if self.has_marks {
+            self.emit(step);
+        }
     }
 
     /// Points the jump at `from` to the next step.
@@ -248,7 +256,7 @@ impl<'a> Compiler<'a> {
             StatementKind::If { branches, otherwise } => self.branches(branches, otherwise),
             StatementKind::Loop(inner) => self.repeat(statement, inner),
             StatementKind::Block(block) => {
-                self.emit(Step::Enter);
+                self.mark(Step::Enter);
                 self.labelled(block.label, |compiler| compiler.statements(&block.body));
             }
             StatementKind::Leave(label) => {
@@ -370,7 +378,7 @@ impl<'a> Compiler<'a> {
             }
             ExprKind::Probe(probe, ref inner) => {
                 let from = self.expression(inner);
-                self.emit(Step::Probe { probe, from });
+                self.mark(Step::Probe { probe, from });
                 from
             }
         }

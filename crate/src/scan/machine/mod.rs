@@ -71,7 +71,15 @@ impl ScanOutcome {
 impl Machine {
     /// At power-up. Inputs, and variables that may start at any value, are zero.
     pub fn new(body: &ScanBody) -> Self {
-        let code = Code::new(body);
+        Self::of(Code::new(body, true))
+    }
+
+    /// The same, but faster: an observer is not told of probes or blocks.
+    pub fn lean(body: &ScanBody) -> Self {
+        Self::of(Code::new(body, false))
+    }
+
+    fn of(code: Code) -> Self {
         Self {
             slots: code.slots.clone(),
             scans: 0,

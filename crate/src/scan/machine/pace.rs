@@ -28,8 +28,9 @@ enum Stage {
 }
 
 impl Pace {
+    /// The scan after a change is seldom like those that follow it, so it is never the one that is measured.
     pub fn interrupt(&mut self) {
-        self.stage = Stage::Resting;
+        (self.stage, self.rested) = (Stage::Resting, self.rested.min(self.rest.saturating_sub(1)));
     }
 }
 
@@ -66,7 +67,7 @@ impl Machine {
             Stage::Measured(earlier) => self.look_for_stretch(&earlier, minds_overflow),
             Stage::Resting => {
                 self.pace.rested = self.pace.rested.saturating_add(1);
-                if self.pace.rested > self.pace.rest && room >= SHORTEST_WAIT {
+                if self.pace.rested > self.pace.rest.max(1) && room >= SHORTEST_WAIT {
                     self.pace.stage = Stage::Measured(self.values().to_vec());
                 }
                 self.run(&mut ());
