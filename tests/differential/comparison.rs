@@ -9,19 +9,21 @@ use std::collections::BTreeMap;
 
 /// None if the pair cannot be judged. Otherwise whether any output differs.
 fn compare(old: &Case, new: &Case, seed: u64) -> Option<bool> {
+    let programs = [old, new].map(|case| case.program(Disguise::AsText)).concat();
     let [old, mut new] = [old, new].map(|case| request(case, Disguise::None));
     (new.options.watchdog, new.options.timeout) = (false, 1.0);
-    let programs = [lower(&old).ok()?.1, lower(&new).ok()?.1];
-    let bodies = programs.each_ref().map(|program| &program.lowered.body);
+    let lowered = [lower(&old).ok()?.1, lower(&new).ok()?.1];
+    let bodies = lowered.each_ref().map(|program| &program.lowered.body);
     // A variable that has lost its only coil is a new input.
-    let inputs = bodies.map(|body| body.variables.iter().filter(|it| it.storage == Storage::Input).count());
+    let inputs = bodies
+        .map(|body| Vec::from_iter(body.variables.iter().filter(|it| it.storage == Storage::Input).map(|it| &it.name)));
     (inputs[0] == inputs[1]).then_some(())?;
     let outputs = bodies[0].variables.iter().filter(|it| it.role == Role::Output);
     let outputs: Vec<_> =
         outputs.map(|it| (&*it.name, bodies.map(|body| oracle::named(body, &it.name).unwrap()))).collect();
 
     let (mut shortest, mut may_end) = (BTreeMap::new(), false);
-    oracle::explore(bodies, &mut |[old, new]| {
+    oracle::explore(bodies, oracle::MOST_SCANS, &mut |[old, new]| {
         let endings = [old, new].map(|machine| machine.outcome().ending.map(|(ending, _)| ending));
         may_end |= endings.iter().flatten().any(|&ending| ending != Ending::AssumptionBroken);
         for (name, [before, after]) in &outputs {
@@ -44,7 +46,7 @@ fn compare(old: &Case, new: &Case, seed: u64) -> Option<bool> {
         };
         assert!(
             is_right,
-            "seed {seed}: for {} the search says {truth:?}, and the report {}",
+            "seed {seed}: for {} the search says {truth:?}, and the report {}\n{programs}",
             result.id, result.summary
         );
     }

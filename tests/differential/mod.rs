@@ -95,10 +95,10 @@ fn agree(
     Ok(())
 }
 
-fn examine(case: &Case, seed: u64, tally: &mut Tally) -> Result<(), String> {
+fn examine(case: &Case, seed: u64, most_scans: usize, tally: &mut Tally) -> Result<(), String> {
     let (plain, mut random) = (request(case, Disguise::None), Rng::with_seed(seed));
     tally.seed = seed;
-    let Some(truth) = oracle::shortest_runs(&lower(&plain)?.1) else {
+    let Some(truth) = oracle::shortest_runs(&lower(&plain)?.1, most_scans) else {
         tally.skipped += 1;
         return Ok(());
     };
@@ -143,7 +143,7 @@ fn whole_job(request: &Request, as_text: &Request, truth: &[Option<u64>]) -> Res
 }
 
 fn shrink(mut case: Case, seed: u64) -> (Case, String) {
-    let fails = |case: &Case| examine(case, seed, &mut Tally::default()).err();
+    let fails = |case: &Case| examine(case, seed, oracle::MOST_SCANS, &mut Tally::default()).err();
     while let Some(smaller) = case.smaller().into_iter().find(|smaller| fails(smaller).is_some()) {
         case = smaller;
     }
@@ -163,7 +163,7 @@ fn every_engine_agrees_with_an_exhaustive_search() {
             std::fs::write(folder.join(format!("{seed}.txt")), case.program(Disguise::None)).unwrap();
             std::fs::write(folder.join(format!("{seed}.yaml")), case.props(Disguise::None)).unwrap();
         }
-        if examine(&case, seed, &mut tally).is_err() {
+        if examine(&case, seed, oracle::MOST_SCANS, &mut tally).is_err() {
             let (case, error) = shrink(case, seed);
             panic!(
                 "seed {seed}, after {tally:?}: {error}\n{}\n{}",
@@ -186,7 +186,7 @@ fn every_engine_agrees_with_an_exhaustive_search() {
 fn a_trace_that_was_not_shortened_is_not_called_shortest() {
     for seed in [24_107, 41_084, 52_444] {
         let mut tally = Tally::default();
-        assert_eq!(examine(&generate::case(seed), seed, &mut tally), Ok(()));
+        assert_eq!(examine(&generate::case(seed), seed, 40_000, &mut tally), Ok(()));
         assert!(tally.traces > 0);
     }
 }

@@ -5,12 +5,13 @@ use crate::job::program::Program;
 use crate::scan::{Bits, Ending, Machine, ScanBody, Storage, Type, VarId};
 use rustc_hash::FxHashSet;
 
-const MOST_SCANS: usize = 8_000;
+/// What a search may run, unless it is one of a few.
+pub const MOST_SCANS: usize = 8_000;
 
 /// For each claim, the length of the shortest run that has its event. None if there are too many states.
-pub fn shortest_runs(Program { lowered, claims }: &Program) -> Option<Vec<Option<u64>>> {
+pub fn shortest_runs(Program { lowered, claims }: &Program, most_scans: usize) -> Option<Vec<Option<u64>>> {
     let mut shortest = vec![None; claims.len()];
-    explore([&lowered.body], &mut |[machine]| {
+    explore([&lowered.body], most_scans, &mut |[machine]| {
         for (claim, shortest) in claims.iter().zip(&mut shortest) {
             *shortest = shortest.or(machine.outcome().origin_of(claim.event).map(|_| machine.scans()));
         }
@@ -23,7 +24,11 @@ pub fn named(body: &ScanBody, name: &str) -> Option<VarId> {
 }
 
 /// Runs the bodies side by side on the inputs of the first, and shows `see` every scan, the earliest first.
-pub fn explore<const N: usize>(bodies: [&ScanBody; N], see: &mut dyn FnMut(&[Machine; N])) -> Option<()> {
+pub fn explore<const N: usize>(
+    bodies: [&ScanBody; N],
+    most_scans: usize,
+    see: &mut dyn FnMut(&[Machine; N]),
+) -> Option<()> {
     let mut choices = vec![Vec::new()];
     for input in bodies[0].variables.iter().filter(|it| it.storage == Storage::Input) {
         let (ids, largest) =
@@ -42,7 +47,7 @@ pub fn explore<const N: usize>(bodies: [&ScanBody; N], see: &mut dyn FnMut(&[Mac
             for (at, machine) in next.iter_mut().enumerate() {
                 choice.iter().for_each(|(ids, value)| ids[at].into_iter().for_each(|id| machine.set(id, *value)));
                 scans += 1 + machine.scan().passes as usize / 16;
-                if scans > MOST_SCANS || matches!(machine.outcome().ending, Some((Ending::GaveUp, _))) {
+                if scans > most_scans || matches!(machine.outcome().ending, Some((Ending::GaveUp, _))) {
                     return None;
                 }
             }
