@@ -18,6 +18,18 @@ fn a_file_past_the_limit_is_refused() {
 }
 
 #[test]
+fn dense_text_is_refused_before_it_fills_the_memory() {
+    let code = "p:=a;".repeat(800_000);
+    refused_as("limit", &text("", &code), "");
+    let unit = |at| format!("<pou name='P{at}' pouType='program'><body><ST>{}</ST></body></pou>", " ;".repeat(800_000));
+    refused_as("limit", &format!("<project>{}</project>", String::from_iter((0..4).map(unit))), "");
+    refused_as("limit", &format!("<project>{}</project>", "<a/>".repeat(6_000_001)), "");
+    refused_as("limit", &text("", ""), &format!("assume: [{}a]", "a, ".repeat(600_000)));
+    let trace = File::new("trace", "scan\n".to_owned() + &"1\n".repeat(6_000_000));
+    assert_eq!(rungproof::simulate(&request(&text("", ""), ""), &trace, &[]).diagnostics[0].code, "limit");
+}
+
+#[test]
 fn deep_nesting_is_refused_in_every_reader() {
     let deep =
         |open: &str, middle: &str, close: &str| format!("{}{middle}{}", open.repeat(50_000), close.repeat(50_000));

@@ -116,6 +116,12 @@ pub struct Lowering<'p> {
 impl<'p> Lowering<'p> {
     pub fn of(project: &'p Project, environment: &'p Environment) -> Self {
         let mut lowering = Self::attempt(project, environment, Default::default());
+        if let Err(error) = lowering.spend(0, Span::default()) {
+            lowering.report(error);
+            // What is left is only part of the program, and no name in it is worth resolving.
+            lowering.result.tops.clear();
+            return lowering;
+        }
         // The pins of a stub with no declaration are learnt from their use, and every call must then set them all.
         if !lowering.stubs.learnt.is_empty() {
             lowering = Self::attempt(project, environment, lowering.stubs.learnt);

@@ -1,8 +1,11 @@
 //! The CSV that drives a simulation, as text. Its values are typed once the program is known.
 
 use super::ast::Name;
+use crate::source::codes::general::LIMIT;
 use crate::source::codes::text::TRACE_FILE;
 use crate::source::{Diagnostic, SourceFile, Span};
+
+const MOST_CELLS: usize = 6_000_000;
 
 pub struct Table {
     /// The columns other than `scan`.
@@ -22,6 +25,11 @@ pub fn read(file: &SourceFile) -> Result<Table, Diagnostic> {
     let origin = file.text.len() - text.len();
     // Spreadsheets part cells by their locale's separator, and the first line shows which.
     let delimiter = text.bytes().take_while(|&byte| byte != b'\n').find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    if text.bytes().filter(|&byte| byte == delimiter || byte == b'\n').count() > MOST_CELLS {
+        let error =
+            LIMIT.at(Span::new(file.id, origin..origin), format!("The trace is past the limit of {MOST_CELLS} cells."));
+        return Err(error.hint("Inputs hold their values, so rows that change nothing can be left out."));
+    }
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
     let mut reader = reader.from_reader(text.as_bytes());

@@ -157,7 +157,7 @@ impl<'a> Prover<'a> {
                 Some(outcome)
             }
             Step::Unroll(unrolling) => {
-                task.spent += task.model.whole.aig.nodes().len() as Work * WORK_OF_UNROLLING_A_GATE;
+                task.spent += task.model.encoding.work as Work * WORK_OF_UNROLLING_A_GATE;
                 if task.spent > settings.effort {
                     return Some(task.give_up(Obstacle::Time));
                 }

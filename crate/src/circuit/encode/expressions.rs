@@ -19,6 +19,7 @@ impl Encoder<'_> {
             ExprKind::Read(place) if place.indices.is_empty() => self.store.get(place.base).clone(),
             ExprKind::Read(place) => {
                 self.choices(place).into_iter().fold(Word::constant(ty, 0), |rest, (variable, is_chosen)| {
+                    let is_chosen = if self.is_too_large() { Lit::FALSE } else { is_chosen };
                     Word::select(&mut self.circuit.aig, is_chosen, self.store.get(variable), &rest)
                 })
             }
@@ -49,6 +50,9 @@ impl Encoder<'_> {
     /// Each variable that a place may name, and when it does.
     pub(super) fn choices(&mut self, place: &Place) -> Vec<(VarId, Lit)> {
         let mut choices = vec![(place.base, Lit::TRUE)];
+        if self.is_too_large() {
+            return choices;
+        }
         for index in &place.indices {
             let (value, low, aig) =
                 (self.expression(&index.value).number(), i128::from(index.low), &mut self.circuit.aig);

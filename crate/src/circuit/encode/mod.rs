@@ -66,6 +66,8 @@ pub struct Encoding {
     pub state: Vec<Field>,
     /// For each register of the circuit, its index in `state`.
     pub registers: Vec<usize>,
+    /// About how many statements and gates were encoded.
+    pub work: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,7 +133,7 @@ pub fn encode(
         cuts,
         sources_read,
     };
-    let mut encoding = encoder.declare();
+    let mut encoding = encoder.declare()?;
     let unticked = encoder.assumptions()?;
     encoder.is_in_program = true;
     encoder.statements(&body.program)?;
@@ -145,14 +147,15 @@ pub fn encode(
         }
     }
 
-    let Encoder { mut circuit, assumed, running, cuts, events: happened, ranges, .. } = encoder;
+    encoder.spend(0)?;
+    let Encoder { mut circuit, assumed, running, cuts, events: happened, ranges, work, .. } = encoder;
     let goes_on = circuit.aig.and(assumed, running);
     let alive = if goes_on == Lit::TRUE { Lit::TRUE } else { circuit.add_latch(Some(true)) };
     let (counts, stays_alive) = (circuit.aig.and(alive, assumed), circuit.aig.and(alive, goes_on));
     circuit.set_next(alive, stays_alive);
     encoding.events = events.iter().map(|event| circuit.aig.and(counts, happened[event])).collect();
     describe_words(body, &ranges, &mut encoding, &mut circuit);
-    Ok(Encoding { circuit, assumed, alive, cuts, ..encoding })
+    Ok(Encoding { work: work + circuit.aig.nodes().len(), circuit, assumed, alive, cuts, ..encoding })
 }
 
 fn describe_words(body: &ScanBody, ranges: &ranges::Ranges, encoding: &mut Encoding, circuit: &mut Circuit) {
@@ -172,7 +175,7 @@ fn describe_words(body: &ScanBody, ranges: &ranges::Ranges, encoding: &mut Encod
 }
 
 impl Encoder<'_> {
-    fn declare(&mut self) -> Encoding {
+    fn declare(&mut self) -> Encoded<Encoding> {
         let mut encoding = Encoding::default();
         for id in self.body.variable_ids() {
             let (variable, range) = (self.body.variable(id), self.ranges.of_variable(id));
@@ -199,8 +202,9 @@ impl Encoder<'_> {
                 }
             };
             self.store.push(word);
+            self.spend(0)?;
         }
-        encoding
+        Ok(encoding)
     }
 
     fn add_latches(&mut self, id: VarId) -> Field {
@@ -269,10 +273,15 @@ impl Encoder<'_> {
         self.running = self.circuit.aig.and(self.running, !ends);
     }
 
+    /// Once it is, what is being built may be left unfinished: the next [`Self::spend`] abandons the circuit.
+    fn is_too_large(&self) -> bool {
+        self.circuit.aig.nodes().len() > MOST_GATES
+    }
+
     fn spend(&mut self, work: usize) -> Encoded<()> {
         let before = self.work;
         self.work += work;
-        if self.circuit.aig.nodes().len() > MOST_GATES {
+        if self.is_too_large() {
             return Err(Abandoned::TooLarge);
         }
         if before >> 8 != self.work >> 8 && (self.should_stop)() { Err(Abandoned::OutOfTime) } else { Ok(()) }

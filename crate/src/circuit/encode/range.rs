@@ -44,7 +44,8 @@ impl Range {
         let length = |number: i128| (128 - (if number < 0 { !number } else { number }).leading_zeros()) as usize;
         // A product of two 64-bit numbers saturates its bound.
         let spare = usize::from(self.low < 0) + usize::from(self.high == i128::MAX);
-        length(self.low / self.unit()).max(length(self.high / self.unit())) + spare
+        let count = |number| if self.step > 1 { number / self.step } else { number };
+        length(count(self.low)).max(length(count(self.high))) + spare
     }
 
     pub fn join(self, other: Self) -> Self {

@@ -54,6 +54,9 @@ impl Encoder<'_> {
             return self.store.set(place.base, value);
         }
         for (variable, is_chosen) in self.choices(place) {
+            if self.is_too_large() {
+                return;
+            }
             let written = Word::select(&mut self.circuit.aig, is_chosen, &value, self.store.get(variable));
             self.store.set(variable, written);
         }

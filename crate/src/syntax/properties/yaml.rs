@@ -9,6 +9,8 @@ use std::rc::Rc;
 
 /// With aliases expanded. A few lines of them could otherwise stand for gigabytes.
 const MOST_BYTES: usize = 16 << 20;
+/// What each value counts as, beside its text.
+const WEIGHT_OF_A_NODE: usize = 32;
 const MOST_LEVELS: usize = 32;
 const QUOTING: &str = "Put an expression in quotes if it starts with `!`, `&`, `*` or `%`, or has `: ` in it.";
 
@@ -37,6 +39,13 @@ struct Open {
 
 /// None if the file has only comments.
 pub fn parse(file: &SourceFile) -> Result<Option<Node>, Diagnostic> {
+    let too_large = |span| {
+        let megabytes = MOST_BYTES >> 20;
+        LIMIT.at(span, format!("With its aliases expanded, the property file is past the limit of {megabytes} MB."))
+    };
+    if file.text.len() > MOST_BYTES {
+        return Err(too_large(Span::new(file.id, 0..0)));
+    }
     // The parser counts characters.
     let offsets: Vec<usize> = file.text.char_indices().map(|(offset, _)| offset).collect();
     let offset = |index: usize| offsets.get(index).copied().unwrap_or(file.text.len());
@@ -83,15 +92,14 @@ pub fn parse(file: &SourceFile) -> Result<Option<Node>, Diagnostic> {
                 let node: &Node =
                     anchors.get(&anchor).ok_or_else(|| PROPERTY_FILE.at(span, "An alias holds itself."))?;
                 total += node.weight;
-                if total > MOST_BYTES {
-                    return Err(
-                        LIMIT.at(span, format!("YAML aliases expand past the limit of {} MB.", MOST_BYTES >> 20))
-                    );
-                }
                 (node.clone(), 0)
             }
             _ => continue,
         };
+        total += WEIGHT_OF_A_NODE;
+        if total > MOST_BYTES {
+            return Err(too_large(span));
+        }
         anchors.extend((anchor != 0).then(|| (anchor, node.clone())));
         match open.last_mut() {
             Some(parent) => parent.items.push(node),
@@ -116,5 +124,5 @@ fn scalar(file: &SourceFile, text: &str, style: ScalarStyle, span: Span) -> Node
         excerpt.push(span.start as usize + from + found.unwrap_or(0), word);
         from += found.map_or(0, |at| at + word.trim_end().len());
     }
-    Node { span, value: Value::Text(Rc::new(excerpt)), weight: text.len() + 32 }
+    Node { span, value: Value::Text(Rc::new(excerpt)), weight: text.len() + WEIGHT_OF_A_NODE }
 }

@@ -1,5 +1,6 @@
 //! Structured Text, Instruction List and textual SFC.
 
+mod allowance;
 mod chart;
 mod declaration;
 pub mod duration;
@@ -10,6 +11,7 @@ mod lexer;
 mod parser;
 mod statement;
 
+pub use allowance::Allowance;
 pub use file::read;
 pub use parser::{Parsed, Parser};
 

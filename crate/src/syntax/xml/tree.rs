@@ -4,9 +4,13 @@ use crate::source::codes::general::LIMIT;
 use crate::source::codes::graphical::XML;
 use crate::source::{Diagnostic, Excerpt, SourceFile, Span};
 use crate::syntax::ast::{MAX_DEPTH, Name};
+use crate::syntax::text::Allowance;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 use std::ops::Range;
+
+/// A real export of the largest size has under half as many.
+const MOST_ELEMENTS: usize = 6_000_000;
 
 pub struct Document<'a> {
     file: &'a SourceFile,
@@ -14,6 +18,8 @@ pub struct Document<'a> {
     entries: Vec<Entry>,
     /// Each a key and its raw value.
     attributes: Vec<[Range<u32>; 2]>,
+    /// Past it, every text reads as empty, and the document must be refused.
+    pub allowance: Allowance,
 }
 
 struct Entry {
@@ -33,7 +39,7 @@ pub struct Node<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(file: &'a SourceFile) -> Result<Self, Diagnostic> {
-        let mut document = Self { file, entries: Vec::new(), attributes: Vec::new() };
+        let mut document = Self { file, entries: Vec::new(), attributes: Vec::new(), allowance: Allowance::new(file) };
         let mut reader = Reader::from_str(&file.text);
         let mut open: Vec<usize> = Vec::new();
         let at = |offset: u64| Span::new(file.id, offset as usize..offset as usize);
@@ -48,6 +54,9 @@ impl<'a> Document<'a> {
                 }
                 Event::Start(_) if open.len() >= MAX_DEPTH => {
                     return Err(LIMIT.at(at(start), format!("The XML is nested deeper than the limit of {MAX_DEPTH}.")));
+                }
+                _ if document.entries.len() > MOST_ELEMENTS => {
+                    return Err(LIMIT.at(at(start), format!("The XML is past the limit of {MOST_ELEMENTS} elements.")));
                 }
                 Event::Start(tag) | Event::Empty(tag) => {
                     open.extend(matches!(event, Event::Start(_)).then_some(document.entries.len()));
@@ -181,6 +190,14 @@ impl<'a> Node<'a> {
     }
 
     fn unescape(self, range: &Range<u32>) -> Excerpt {
+        let mut excerpt = self.unescape_whole(range);
+        if !self.document.allowance.admits(&excerpt.text) {
+            excerpt = Excerpt::verbatim(excerpt.file, range.start as usize, "");
+        }
+        excerpt
+    }
+
+    fn unescape_whole(self, range: &Range<u32>) -> Excerpt {
         let raw = self.document.slice(range);
         let mut excerpt = Excerpt::verbatim(self.document.file.id, range.start as usize, "");
         let mut reader = Reader::from_str(raw);
