@@ -8,6 +8,8 @@ import { type Case, median, named, row } from "./workloads.ts";
 
 const SITE = "www/dist";
 const RUNS = 7;
+/** Chromium spends seconds of CPU on the controls of each new window, which is no part of loading a page. */
+const SETTLING_MS = 4000;
 
 /** Notes when each job is sent, when each verdict shows, and every long task. It is text, as the page must get it untouched. */
 const PROBE = `
@@ -19,7 +21,8 @@ const PROBE = `
     const has = document.querySelector("[data-verdict]") !== null;
     if (has && !had) seen.verdicts.push(performance.now());
     had = has;
-  }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-verdict"] });
+    if (document.querySelector("[data-outcome=safe], [data-outcome=violated]")) seen.first ??= performance.now();
+  }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-verdict", "data-outcome"] });
   new PerformanceObserver((list) => seen.tasks.push(...list.getEntries().map((it) => it.duration))).observe({ type: "longtask" });`;
 
 const kilobytes = (path: string): number => gzipSync(readFileSync(`${SITE}/${path}`), { level: 9 }).length / 1000;
@@ -31,6 +34,7 @@ async function visit(browser: Browser, url: string): Promise<Page> {
     bypassCSP: true,
   });
   await page.addInitScript(PROBE);
+  await page.waitForTimeout(SETTLING_MS);
   await page.goto(url);
   await page.waitForFunction("seen.verdicts.length > 0");
   return page;
@@ -48,10 +52,11 @@ export async function pageTimes(cases: Case[]): Promise<void> {
   const assets = readdirSync(`${SITE}/assets`);
   row("Wasm, gzipped (KB)", kilobytes(`assets/${assets.find((name) => name.endsWith(".wasm"))}`));
 
-  const firsts = [];
+  const [firsts, wholes]: [number[], number[]] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     const page = await visit(browser, site.url);
-    firsts.push(await page.evaluate<number>("seen.verdicts[0]"));
+    firsts.push(await page.evaluate<number>("seen.first"));
+    wholes.push(await page.evaluate<number>("seen.verdicts[0]"));
     await page.close();
   }
   const page = await visit(browser, site.url);
@@ -63,7 +68,7 @@ export async function pageTimes(cases: Case[]): Promise<void> {
     "First-load JavaScript, gzipped (KB)",
     scripts.reduce((sum, name) => sum + kilobytes(`assets/${name}`), 0),
   );
-  row("Navigation to first verdict (ms)", median(firsts));
+  row("Navigation to the first verdict, and to the whole report (ms)", median(firsts), median(wholes));
 
   const edits = [];
   for (let run = 1; run <= RUNS; run++) {

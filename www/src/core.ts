@@ -5,8 +5,17 @@ import workerUrl from "../package/src/worker.ts?worker&url";
 
 export type * from "../package/src/index.ts";
 
+const newWorker = (): Worker => startWorker(new URL(workerUrl, import.meta.url));
+
 export function newVerifier(): Verifier {
-  return new Verifier({ createWorker: () => startWorker(new URL(workerUrl, import.meta.url)) });
+  return new Verifier({ createWorker: newWorker });
+}
+
+/** Its worker loads the module before there is a job for it. */
+export function eagerVerifier(): Verifier {
+  const ready = [newWorker()];
+  ready[0]?.addEventListener("error", () => ready.pop());
+  return new Verifier({ createWorker: () => ready.pop() ?? newWorker() });
 }
 
 export function messageOf(error: unknown): string {

@@ -17,6 +17,10 @@ export function requestOf({ program, props, settings }: Workspace): Request {
   return { program: content(program), props: props.text.trim() === "" ? undefined : content(props), options };
 }
 
+function isNews({ built_in, verdict }: Report["properties"][number]): boolean {
+  return !built_in && verdict !== "unknown";
+}
+
 export class Verification {
   readonly report = signal<Report | undefined>(undefined);
   /** What the report is complete for. Undefined while verdicts are still landing. */
@@ -46,7 +50,13 @@ export class Verification {
         this.report.value = partial.report() ?? this.report.peek();
       });
     const timer = setInterval(() => !signal.aborted && publish(), QUIET_MS);
-    const request = { ...requestOf(workspace), signal: this.canCancel ? signal : undefined, onProgress: partial.take };
+    const onProgress = (progress: Progress) => {
+      partial.take(progress);
+      // With nothing on show there is nothing to flicker.
+      const isBlank = !this.report.peek()?.properties.some(isNews);
+      if (progress.event === "decided" && isNews(progress.property) && isBlank && !signal.aborted) publish();
+    };
+    const request = { ...requestOf(workspace), signal: this.canCancel ? signal : undefined, onProgress };
     try {
       this.failure.value = undefined;
       const report = await this.#start(request, job, workspace.old);
@@ -90,7 +100,7 @@ class PartialReport {
   #started: Report | undefined;
   readonly #decided = new Map<string, Report["properties"][number]>();
 
-  readonly take = (progress: Progress): void => {
+  take(progress: Progress): void {
     const tally = () => `${this.#decided.size} of ${this.#started?.properties.length ?? 0} decided`;
     if (progress.event === "started") this.#started = progress.report;
     if (progress.event === "decided") this.#decided.set(progress.property.id, progress.property);
@@ -99,7 +109,7 @@ class PartialReport {
     if (progress.event === "searching") {
       this.activity = `${tally()}; ${progress.id} is clear for ${progress.scans.toLocaleString("en")} scans`;
     }
-  };
+  }
 
   report(): Report | undefined {
     const started = this.#started;

@@ -1,7 +1,7 @@
 // What the full page adds to a bench: examples, files, links, and work that is never lost.
 
 import { effect, signal } from "@preact/signals";
-import { messageOf, newVerifier, type Verifier } from "../core.ts";
+import { eagerVerifier, messageOf, newVerifier } from "../core.ts";
 import { Bench } from "../model/bench.ts";
 import { EXAMPLES, type Example, loadExample } from "../workspace/examples.ts";
 import { isPropertyFile, readSource } from "../workspace/files.ts";
@@ -11,12 +11,6 @@ import { BLANK, DEFAULT_SETTINGS, NO_PROPERTIES, titleOf, type Workspace } from 
 
 const SAVE_MS = 150;
 
-/** Has a worker load its module while the page is still drawing itself. */
-function warmed(verifier: Verifier): Verifier {
-  verifier.show({ program: "" }).catch(() => {});
-  return verifier;
-}
-
 export interface Notice {
   text: string;
   isError?: boolean;
@@ -24,7 +18,7 @@ export interface Notice {
 }
 
 export class Playground {
-  readonly bench = new Bench(warmed(newVerifier()), warmed(newVerifier()));
+  readonly bench = new Bench(eagerVerifier(), newVerifier());
   readonly notice = signal<Notice | undefined>(undefined);
   readonly recent = signal<storage.Recent[]>([]);
   /** Where the work in hand is saved. */
@@ -38,7 +32,11 @@ export class Playground {
     addEventListener("hashchange", () => this.#followLink());
     document.addEventListener("visibilitychange", () => this.#save());
     if (await this.#followLink()) return;
-    const restored = await storage.restore().catch(() => undefined);
+    // The first example is fetched while the store opens.
+    const [restored] = await Promise.all([
+      storage.restore().catch(() => undefined),
+      EXAMPLES[0] && loadExample(EXAMPLES[0]).catch(() => undefined),
+    ]);
     const isExample = restored?.slot === storage.EXAMPLE_SLOT;
     if (restored)
       this.#open(
