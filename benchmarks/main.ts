@@ -2,7 +2,8 @@
 
 import { againstAbc } from "./abc.ts";
 import { pageTimes } from "./page.ts";
-import { longerLines, longerTimers, wholePlant } from "./plant.ts";
+import { changedLine, longerLines, longerTimers, wholePlant } from "./plant.ts";
+import { timedPrograms } from "./timers.ts";
 import { generate } from "./workloads.ts";
 
 const cases = generate(Number(process.env.SEED ?? 0));
@@ -11,6 +12,8 @@ const parts: Record<string, () => Promise<void> | void> = {
   abc: () => againstAbc(cases),
   timers: () => longerTimers(cases),
   lines: () => longerLines(cases),
+  diff: () => changedLine(cases),
+  timed: timedPrograms,
   page: () => pageTimes(cases),
 };
 const chosen = process.argv.slice(2);

@@ -16,6 +16,7 @@ import {
   named,
   native,
   row,
+  timed,
 } from "./workloads.ts";
 
 export async function wholePlant(cases: Case[]): Promise<void> {
@@ -94,4 +95,15 @@ export function longerLines(cases: Case[]): void {
       megabytes(checkArguments(workload)),
     );
   }
+}
+
+/** One changed contact in 1,000 rungs, beside a check of the same line. */
+export function changedLine(cases: Case[]): void {
+  const versions = ["old", "new"].map((name) => `${FOLDER}/diffs/line_contact_changed/${name}.ld`);
+  const { seconds, output } = timed(COMMAND, ["diff", ...versions, "--format", "json", "--timeout", `${CAP_SECONDS}`]);
+  const { properties }: Package.Report = JSON.parse(output);
+  const count = (wanted: string) => properties.filter(({ verdict }) => verdict === wanted).length;
+  row("Outputs that differ, agree, and are undecided", count("violated"), count("safe"), count("unknown"));
+  const checks = ["safe", "faulty"].map((variant) => native(named(cases, `line/1000_${variant}`)).seconds);
+  row("Diff, and check of the safe and the faulty line (s)", seconds, ...checks);
 }

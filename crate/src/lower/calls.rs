@@ -16,6 +16,9 @@ use crate::syntax::ast::{self, Argument, Call, ExprKind as Syntax, Name};
 use crate::syntax::project::{Section, UnitKind};
 use rustc_hash::FxHashMap;
 
+/// Each call has variables of its own, which take far more time and memory than an operation.
+const WORK_OF_A_FUNCTION: usize = 100;
+
 pub enum Returned {
     Nothing,
     Value(Value),
@@ -153,6 +156,7 @@ impl Lowering<'_> {
                     .map(|()| Returned::Nothing)
             }
             Callee::Function(unit) => {
+                self.spend(WORK_OF_A_FUNCTION, span)?;
                 let (shape, name) = (self.unit_shape(unit)?, self.units[unit.0].unit.name.clone());
                 if shape_has_state(&shape.form) {
                     return Err(UNSUPPORTED.at(

@@ -6,6 +6,7 @@ use crate::source::{Diagnostic, SourceFile, Span};
 use std::cell::Cell;
 
 const MOST_TOKENS: usize = 3_000_000;
+const TOKENS_OF_A_PART: usize = 4;
 
 /// Counts the tokens of a file's code before any is parsed.
 pub struct Allowance(Cell<Option<usize>>);
@@ -20,9 +21,17 @@ impl Allowance {
     pub fn admits(&self, text: &str) -> bool {
         let Some(counted) = self.0.get() else { return true };
         let tokens = lexer::tokens(text, 0..text.len()).take_while(|token| token.kind != lexer::Kind::End);
-        let counted = counted + tokens.take((MOST_TOKENS + 1).saturating_sub(counted)).count();
-        self.0.set(Some(counted));
-        counted <= MOST_TOKENS
+        self.count(tokens.take((MOST_TOKENS + 1).saturating_sub(counted)).count())
+    }
+
+    /// The same, for one element of a drawing.
+    pub fn admits_a_part(&self) -> bool {
+        self.count(TOKENS_OF_A_PART)
+    }
+
+    fn count(&self, tokens: usize) -> bool {
+        self.0.set(self.0.get().map(|counted| counted + tokens));
+        self.0.get().is_none_or(|counted| counted <= MOST_TOKENS)
     }
 
     pub fn refusal(&self, file: &SourceFile) -> Option<Diagnostic> {

@@ -61,6 +61,10 @@ impl<'a> Document<'a> {
                 Event::Start(tag) | Event::Empty(tag) => {
                     open.extend(matches!(event, Event::Start(_)).then_some(document.entries.len()));
                     document.add(tag, start as u32..end).map_err(|why| malformed(start, why))?;
+                    let added = Node { document: &document, index: document.entries.len() - 1 };
+                    if added.value("localId").is_some() && !document.allowance.admits_a_part() {
+                        document.allowance.refusal(file).map_or(Ok(()), Err)?;
+                    }
                 }
                 Event::End(_) => {
                     let next = document.entries.len() as u32;
