@@ -92,7 +92,7 @@ function extensions(bench: Bench, file: Props["file"], document: Document): Exte
   const languageOf = (doc: Text) => (file === "props" ? YAML : programLanguage(doc.sliceString(0, 200), doc.length));
   const followCursor = (update: ViewUpdate) => {
     if (file !== "program" || update.docChanged || !update.transactions.some((it) => it.isUserEvent("select"))) return;
-    const separator = document.source.peek().text.includes("\r\n") ? "\r\n" : "\n";
+    const separator = document.lineEnding;
     const before = update.state.doc.sliceString(0, update.state.selection.main.head, separator);
     bench.spot.value = { file, offset: new TextEncoder().encode(before).length };
   };

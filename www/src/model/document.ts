@@ -21,6 +21,10 @@ export class Document {
     return this.#state;
   }
 
+  get lineEnding(): string {
+    return this.source.peek().text.includes("\r\n") ? "\r\n" : "\n";
+  }
+
   open(source: Source): void {
     this.#state = undefined;
     this.onTransactions = undefined;
@@ -33,10 +37,10 @@ export class Document {
     this.#state = transactions.at(-1)?.state ?? this.#state;
     this.onTransactions?.(transactions);
     if (!transactions.some((transaction) => transaction.docChanged)) return;
-    const { name, text } = this.source.peek();
+    const { name } = this.source.peek();
     const { doc } = this.state;
     this.canUndo.value = undoDepth(this.state) > 0;
-    this.source.value = { name, text: doc.sliceString(0, doc.length, text.includes("\r\n") ? "\r\n" : "\n") };
+    this.source.value = { name, text: doc.sliceString(0, doc.length, this.lineEnding) };
   };
 
   change(changes: ChangeSpec): void {
