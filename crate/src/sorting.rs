@@ -3,6 +3,13 @@
 use std::cmp::Ordering;
 
 pub trait Arrange<T> {
+    fn arrange(&mut self)
+    where
+        T: Ord,
+    {
+        self.arrange_by(T::cmp);
+    }
+
     fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
     /// Each key is worked out once.
@@ -19,6 +26,13 @@ impl<T> Arrange<T> for [T] {
         let keys: Vec<K> = self.iter().map(key).collect();
         permute(order(self.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
     }
+}
+
+/// For a B-tree, whose `collect` would bring a sort of its own.
+pub fn inserted<T, C: Default + Extend<T>>(items: impl IntoIterator<Item = T>) -> C {
+    let mut collection = C::default();
+    collection.extend(items);
+    collection
 }
 
 fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {

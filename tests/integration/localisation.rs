@@ -1,7 +1,8 @@
 //! Seeds one fault at a time into the examples, and looks for it among the suspects.
 
 use crate::support::*;
-use rungproof::report::{Place, Verdict};
+use rungproof::File;
+use rungproof::report::{Engine, Place, Verdict};
 
 /// Each slip, as the text that is right and the text that is wrong.
 const SLIPS: [(&str, &str); 17] = [
@@ -59,7 +60,10 @@ fn the_seeded_fault_is_among_the_first_three_suspects() {
                 continue;
             };
             // The comparison knows which rung the changed text belongs to.
-            let changed = diff(&original, &mutant, "").comparison.map(|it| it.changed).unwrap_or_default();
+            let mut comparison = crate::support::request(&mutant, "");
+            comparison.options.engine = Engine::Simplify;
+            let compared = rungproof::diff(&File::new("old", &*original), &comparison, &mut |_| ());
+            let changed = compared.comparison.map(|it| it.changed).unwrap_or_default();
             let line = mutant[..offset].matches('\n').count() as u32 + 1;
             let is_fault = |place: &Place| {
                 changed.iter().any(|it| it.title == place.title)

@@ -5,6 +5,7 @@ mod command;
 mod compatibility;
 mod docs;
 mod examples;
+mod expansion;
 mod field_reports;
 mod ladder;
 mod languages;

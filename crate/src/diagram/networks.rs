@@ -53,8 +53,7 @@ pub fn tiles(drawing: &Drawing, mut top: f32, is_wanted: &dyn Fn(usize) -> bool)
     for (at, (network, placer)) in networks.iter().zip(&mut placers).enumerate() {
         let right = placer.width().max(if is_ladder { usual } else { NARROWEST });
         let heading = headings.remove(&at).unwrap_or_default();
-        let heading: Vec<String> =
-            heading.iter().flat_map(|text| super::svg::wrapped(text, right - LEFT)).take(6).collect();
+        let heading: Vec<String> = heading.iter().flat_map(|text| sizes::wrapped(text, right - LEFT)).take(6).collect();
         let mut figures = placer.down(&network.elements, is_ladder.then_some(right));
         figures.iter_mut().for_each(|figure| figure.shift(point(0.0, top + 8.0 + heading.len() as f32 * LINE)));
         let mut tile = Tile {
@@ -75,7 +74,7 @@ fn headings(elements: &[Element], networks: &[crate::lower::flatten::order::Netw
         networks.iter().enumerate().map(|(at, network)| (network.number, at)).collect();
     let mut starts: Vec<(usize, usize)> =
         networks.iter().enumerate().map(|(at, network)| (network.elements[0], at)).collect();
-    starts.sort_unstable();
+    starts.arrange();
     let top =
         |at: usize| networks[at].elements.iter().map(|&index| elements[index].position.y).fold(f32::MAX, f32::min);
     let tops: Vec<f32> = (0..networks.len()).map(top).collect();

@@ -88,3 +88,21 @@ pub fn is_joined_by_name(from: &Element, to: &Element) -> bool {
     [from, to].iter().all(|it| matches!(it.kind, Kind::Junction) && !it.label.text.is_empty())
         && from.label.is(&to.label.text)
 }
+
+/// Breaks a comment at its spaces.
+pub fn wrapped(text: &str, width: f32) -> Vec<String> {
+    let most = ((width - 16.0) / (CHARACTER * 0.88)).max(8.0) as usize;
+    let mut lines: Vec<String> = Vec::new();
+    for paragraph in text.lines().filter(|line| !line.trim().is_empty()).take(60) {
+        lines.push(String::new());
+        for word in paragraph.split_whitespace().take(400) {
+            match lines.last_mut() {
+                Some(line) if line.is_empty() || line.chars().count() + word.chars().count() < most => {
+                    *line += &format!("{} ", cut(word, most))
+                }
+                _ => lines.push(format!("{} ", cut(word, most))),
+            }
+        }
+    }
+    lines
+}

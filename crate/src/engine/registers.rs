@@ -2,6 +2,8 @@
 
 use super::Run;
 use crate::circuit::{Circuit, Lit, Register, RegisterKind};
+use crate::sorting::Arrange;
+use rustc_hash::FxHashMap;
 
 /// Waits of no more scans than this are cheaper to keep than to forget.
 const SHORT_WAIT: i128 = 12;
@@ -67,7 +69,7 @@ fn longest_wait(register: &Register, first: i128) -> i128 {
         marks.push(first + (1 << register.bits.len()));
     }
     marks.push(first);
-    marks.sort_unstable();
+    marks.arrange();
     marks.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0) / i128::from(step(register).max(1))
 }
 
@@ -85,6 +87,12 @@ pub fn latches_of(circuit: &Circuit, registers: impl IntoIterator<Item = usize>)
     let bits = registers.into_iter().flat_map(|register| &circuit.registers[register].bits);
     bits.filter_map(|&bit| circuit.latch_index(bit)).for_each(|index| member[index] = true);
     member
+}
+
+/// For each node that is a bit of one of these registers, that register.
+pub fn owners(circuit: &Circuit, registers: impl IntoIterator<Item = usize>) -> FxHashMap<usize, usize> {
+    let bits = |register: usize| circuit.registers[register].bits.iter().map(move |bit| (bit.node(), register));
+    registers.into_iter().flat_map(bits).filter(|&(node, _)| node != Lit::FALSE.node()).collect()
 }
 
 /// The largest number from 1 to `limit` that passes a test which, once failed, stays failed. Zero if there is none.

@@ -22,7 +22,7 @@ pub fn decide_together(reporter: &Reporter, miter: &Miter, prover: &mut Prover, 
     if open.len() <= MOST_OUTPUTS_APART || whole.engine != Engine::Auto {
         return None;
     }
-    open.arrange_by(Ord::cmp);
+    open.arrange();
     let open: Vec<usize> = open.into_iter().map(|(_, output)| output).collect();
     // Time is kept for deciding the outputs one by one after all.
     let until = |share: f64| {

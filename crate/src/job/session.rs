@@ -12,7 +12,7 @@ use crate::review::{self, parse_value, why_ended};
 use crate::sat::Deadline;
 use crate::scan::listing::{Line, Trigger, listing};
 use crate::scan::{Machine, Role, Storage, VarId};
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, inserted};
 use crate::syntax::drawing::{Kind, Language};
 use crate::syntax::properties::PropertyFile;
 use std::cell::OnceCell;
@@ -237,7 +237,7 @@ impl Session {
             self.claims.iter().filter(|claim| !claim.is_wanted && machine.outcome().origin_of(claim.event).is_some());
         Moment {
             scan: machine.scans(),
-            values: names.iter().filter_map(value).collect(),
+            values: inserted(names.iter().filter_map(value)),
             violated: violated.map(|claim| claim.id.clone()).collect(),
             ending: machine
                 .outcome()

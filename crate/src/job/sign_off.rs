@@ -34,11 +34,12 @@ pub fn write(report: &Report, files: &[(FileId, &File)]) -> String {
     let digests =
         report.files.iter().map(|it| vec![it.name.clone(), counted(it.bytes as u64, "byte"), it.sha256.clone()]);
     table(&mut out, "Files", &["Name", "Size", "SHA-256"], digests);
-    let options = serde_json::to_string(&report.options).unwrap_or_default().replace(',', ", ");
     list(
         &mut out,
         "Basis",
-        [format!("rungproof {}, with the options {options}", report.version)].into_iter().chain(report.basis()),
+        [format!("rungproof {}, with {}.", report.version, report.options.in_words())]
+            .into_iter()
+            .chain(report.basis()),
     );
     list(&mut out, "Changes", report.changes());
     let verdicts = report

@@ -1,7 +1,6 @@
 //! Runs one body of one instance.
 
-use super::flatten::{Context, Flattened, Signature, Signatures, flatten};
-use super::functions::Function;
+use super::flatten::{Context, Flattened, flatten};
 use super::library::body_of;
 use super::names::Ref;
 use super::storage::Traits;
@@ -183,48 +182,4 @@ fn count(statements: &[Stmt]) -> u32 {
         _ => 1,
     };
     statements.iter().map(size).sum()
-}
-
-impl Signatures for Lowering<'_> {
-    fn signature(&mut self, type_name: &str) -> Option<Signature> {
-        let Some(id) = self.find_unit(type_name) else {
-            let result = Function::named(&type_name.to_uppercase())?.result().map(|ty| ty.name().to_owned());
-            let (inputs, outputs, in_outs) = Default::default();
-            return Some(Signature {
-                name: type_name.into(),
-                kind: UnitKind::Function,
-                is_standard: true,
-                inputs,
-                outputs,
-                in_outs,
-                result,
-            });
-        };
-        let unit = self.units[id.0].unit;
-        let pins = |sections: &[Section]| {
-            unit.variables.iter().filter(|it| sections.contains(&it.section)).map(|it| it.name.text.clone()).collect()
-        };
-        Some(Signature {
-            name: unit.name.text.clone(),
-            kind: unit.kind,
-            is_standard: self.units[id.0].is_standard,
-            inputs: pins(&[Section::Input, Section::InOut]),
-            outputs: pins(&[Section::Output]),
-            in_outs: pins(&[Section::InOut]),
-            result: if let Some(TypeRef::Named(name)) = &unit.returns { Some(name.text.clone()) } else { None },
-        })
-    }
-
-    fn is_declared(&mut self, name: &str) -> bool {
-        let key = name.to_uppercase();
-        self.frame.unit.is_some_and(|unit| self.units[unit.0].declarations.contains_key(&key)) || self.globals.has(&key)
-    }
-
-    fn type_name(&mut self, variable: &ast::Expr) -> Option<String> {
-        let variable = self.peek(variable)?;
-        variable
-            .scalar()
-            .map(|scalar| scalar.ty.name().into())
-            .or(variable.shape.unit().map(|_| variable.shape.name.clone()))
-    }
 }

@@ -1,17 +1,17 @@
 //! Calls of functions, blocks, programs and actions, each inlined where it stands.
 
+use super::assignments::Source;
 use super::functions::Function;
 use super::library::standard_pin;
 use super::names::Ref;
 use super::shapes::{Form, Owner, Scalar};
-use super::statements::Source;
 use super::storage::Traits;
 use super::values::Value;
 use super::{Lower, Lowering, UnitId};
 use crate::scan::*;
+use crate::source::Span;
 use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::lowering::{CALL, TYPE};
-use crate::source::{Span, did_you_mean};
 use crate::syntax::ast::{self, Argument, Call, ExprKind as Syntax, Name};
 use crate::syntax::project::{Section, UnitKind};
 use rustc_hash::FxHashMap;
@@ -203,6 +203,8 @@ impl Lowering<'_> {
         let Some(id) = instance.shape.unit() else { return Ok(()) };
         let (unit, is_standard) = (self.units[id.0].unit, self.units[id.0].is_standard);
         let is_stub = self.stubs.covers(&unit.name.text);
+        let reads_variables = body == 0 || is_stub || !arguments.is_empty();
+        self.look_through(bindings.len() + if reads_variables { unit.variables.len() } else { 0 });
         let mut by_position = unit.variables.iter().filter(|it| matches!(it.section, Section::Input | Section::InOut));
         let mut outputs = Vec::new();
         for argument in arguments {
@@ -216,7 +218,7 @@ impl Lowering<'_> {
                     let found =
                         self.units[id.0].declarations.get(if is_standard { standard_pin(&key) } else { &key }).copied();
                     found.ok_or_else(|| {
-                        let hint = did_you_mean(&pin.text, unit.variables.iter().map(|it| &*it.name.text));
+                        let hint = self.speller.did_you_mean(&pin.text, unit.variables.iter().map(|it| &*it.name.text));
                         CALL.at(pin.span, format!("{} has no pin `{}`.", unit.name.text, pin.text)).maybe_hint(hint)
                     })?
                 }

@@ -85,6 +85,10 @@ impl Lowering<'_> {
     }
 
     fn keep_to_its_type(&mut self, id: VarId) {
+        self.owe(self.result.body.variable(id).enumeration.as_ref().map_or(0, |names| names.values.len() * 4));
+        if self.is_past_a_limit() {
+            return;
+        }
         let (variable, value) = (self.result.body.variable(id), self.result.body.read(id));
         let is = |&(_, bits): &(String, Bits)| value.clone().compare(CompareOp::Equal, Expr::constant(value.ty, bits));
         let is_valid = match (&variable.enumeration, self.facts[id.index()].range) {

@@ -4,6 +4,7 @@ use super::flatten::step_name;
 use super::{Lowering, UnitEntry, UnitId};
 use crate::scan::{Runtime, Type};
 use crate::source::{Diagnostics, FileId, SourceFile};
+use crate::syntax::ast::Name;
 use crate::syntax::drawing::Kind;
 use crate::syntax::project::{Body, BodyCode, Dialect, Step, Unit};
 use crate::syntax::text;
@@ -85,6 +86,8 @@ impl<'p> Lowering<'p> {
             declarations,
             bodies,
             steps,
+            methods: unit.methods.iter().map(Name::key).collect(),
+            signature: Default::default(),
         });
         self.unit_ids.insert(unit.name.key(), UnitId(self.units.len() - 1));
         UnitId(self.units.len() - 1)

@@ -1,7 +1,7 @@
 //! Loops and jumps.
 
+use super::assignments::Source;
 use super::shapes::Scalar;
-use super::statements::Source;
 use super::{Lower, Lowering};
 use crate::scan::*;
 use crate::source::Span;

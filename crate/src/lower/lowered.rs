@@ -1,7 +1,6 @@
 //! What lowering is told, and what it gives back.
 
 use crate::scan::{FlagId, Runtime, ScanBody, VarId};
-use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
 /// What the property file and the options say of the world around the program.
@@ -52,7 +51,6 @@ impl InputReason {
 #[derive(Clone, Debug)]
 pub struct Assertion {
     pub name: Option<String>,
-    pub span: Span,
     /// Raised where it is false.
     pub flag: FlagId,
     /// Raised where it is reached at all.

@@ -1,5 +1,6 @@
 //! From a project to one scan body: names, types, instances and standard blocks.
 
+mod assignments;
 mod bodies;
 mod calls;
 mod conversions;
@@ -9,12 +10,14 @@ mod globals;
 mod initial;
 mod inputs;
 mod library;
+mod limits;
 mod loops;
 mod lowered;
 mod names;
 mod operators;
 mod schedule;
 mod shapes;
+mod signatures;
 mod statements;
 mod storage;
 mod stubs;
@@ -26,20 +29,16 @@ use crate::scan::*;
 use crate::sorting::Arrange;
 use crate::source::codes::general::LIMIT;
 use crate::source::codes::lowering::DUPLICATE;
-use crate::source::{Diagnostic, Diagnostics, Span};
+use crate::source::{Diagnostic, Diagnostics, Span, Speller};
 use crate::syntax::ast;
 use crate::syntax::project::{Declaration, Project, Unit};
 use names::Ref;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shapes::{Scalar, Shape};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 type Lower<T> = Result<T, Diagnostic>;
-
-/// Statements and expressions, once calls are inlined.
-const MOST_WORK: usize = 8_000_000;
-/// Statements, expressions, calls and types inside one another.
-const MOST_NESTING: usize = 500;
 
 /// A unit of the project, or of the standard library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +53,8 @@ struct UnitEntry<'p> {
     bodies: FxHashMap<String, usize>,
     /// Each step by its generated name, and by its own. The value is the generated name.
     steps: FxHashMap<String, String>,
+    methods: FxHashSet<String>,
+    signature: OnceCell<Rc<flatten::Signature>>,
 }
 
 /// An instance is known by its unit and by the first of its variables.
@@ -85,6 +86,7 @@ pub struct Lowering<'p> {
     environment: &'p Environment,
     pub result: Lowered,
     pub diagnostics: Diagnostics,
+    pub speller: Speller,
     units: Vec<UnitEntry<'p>>,
     unit_ids: FxHashMap<String, UnitId>,
     types: shapes::Types<'p>,
@@ -99,6 +101,8 @@ pub struct Lowering<'p> {
     programs: FxHashMap<UnitId, Ref>,
     tops: Vec<(String, Ref)>,
     flattened: FxHashMap<(UnitId, usize), Rc<flatten::Flattened>>,
+    /// The index of each among those of the result.
+    assertions: FxHashMap<Span, usize>,
     stubs: stubs::Stubs,
     frame: Frame,
     running: FxHashSet<(UnitId, usize)>,
@@ -145,6 +149,8 @@ impl<'p> Lowering<'p> {
             types: shapes::Types::of(project),
             globals: globals::Globals::of(project),
             stubs: stubs::Stubs::new(environment, pins),
+            speller: Speller::default(),
+            assertions: FxHashMap::default(),
             task_period: 0,
             is_peeking: false,
             is_in_property: false,
@@ -195,6 +201,8 @@ impl<'p> Lowering<'p> {
             let message = "Only variables, operators and standard functions can be used here.";
             return Err(crate::source::codes::general::UNSUPPORTED.at(expression.span, message));
         }
+        value.reads(&mut |place| self.owe(place.indices.iter().map(|it| it.count as usize).product()));
+        self.spend(0, expression.span)?;
         value.reads(&mut |place| place.candidates().into_iter().for_each(|variable| self.note_read(variable)));
         Ok(value)
     }
@@ -209,6 +217,7 @@ impl<'p> Lowering<'p> {
 
     /// Gives nothing if there were errors.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Option<Lowered> {
+        _ = self.spend(0, Span::default()).map_err(|error| self.report(error));
         let is_sound = !self.diagnostics.has_errors();
         self.result.inputs.arrange_by_key(|&(variable, _)| variable);
         diagnostics.extend(self.diagnostics.into_vec());
@@ -228,6 +237,7 @@ impl<'p> Lowering<'p> {
     }
 
     fn emit_block(&mut self, label: Option<LabelId>, kind: BlockKind, title: String, body: Vec<Statement>) {
+        self.pay_for_name(&title);
         let label = label.unwrap_or_else(|| self.result.body.new_label());
         self.emit(StatementKind::Block(Box::new(Block { label, kind, title, body })));
     }
@@ -247,27 +257,7 @@ impl<'p> Lowering<'p> {
         result
     }
 
-    fn spend(&mut self, work: usize, span: Span) -> Lower<()> {
-        self.work += work;
-        let message = || format!("With its calls inlined, the program is past the limit of {MOST_WORK} operations.");
-        if self.work > MOST_WORK { Err(LIMIT.at(span, message())) } else { Ok(()) }
-    }
-
-    fn deeper<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Lower<T>) -> Lower<T> {
-        self.spend(1, span)?;
-        if self.nesting >= MOST_NESTING {
-            self.work = MOST_WORK + 1;
-            return Err(
-                LIMIT.at(span, format!("Calls, types and statements nest past the limit of {MOST_NESTING} levels."))
-            );
-        }
-        self.nesting += 1;
-        let result = lower(self);
-        self.nesting -= 1;
-        result
-    }
-
-    fn report(&mut self, diagnostic: Diagnostic) {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
         // Once a limit is passed, everything else fails too.
         if diagnostic.code == &LIMIT && self.diagnostics.iter().any(|earlier| earlier.code == &LIMIT) {
             return;

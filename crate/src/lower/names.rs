@@ -8,7 +8,7 @@ use super::{Frame, InputReason, Instance, Lower, Lowering, UnitId};
 use crate::scan::{Index, Place, Role, Storage, Type, VarId};
 use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::lowering::*;
-use crate::source::{Diagnostic, Span, did_you_mean};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::project::{Declaration, Dialect, Section, UnitKind};
 use std::rc::Rc;
@@ -129,6 +129,7 @@ impl Lowering<'_> {
     /// A property names a variable of a running program directly, or through that program's instance.
     fn in_tops(&mut self, name: &Name, key: &str) -> Option<Lower<Ref>> {
         let tops = if self.is_in_property { self.tops.clone() } else { Vec::new() };
+        self.owe(tops.len());
         let mut found: Vec<_> = tops.iter().filter_map(|(_, top)| self.own_member(top, name, key)).collect();
         found.dedup_by(|a, b| matches!((a, b), (Ok(a), Ok(b)) if a.place == b.place));
         if found.len() > 1 {
@@ -200,17 +201,20 @@ impl Lowering<'_> {
             self.step((owner.shape.unit()?, owner.place.base), name).filter(|_| owner.place.indices.is_empty()).map(Ok)
         });
         let found = found.unwrap_or_else(|| {
-            if owner.shape.unit().is_some_and(|unit| self.units[unit.0].unit.methods.iter().any(|it| it.is(key))) {
-                return Err(
-                    UNSUPPORTED.at(name.span, format!("The method or property `{}` is not supported.", name.text))
-                );
-            }
-            let hint = did_you_mean(&name.text, members.iter().flat_map(|it| it.values()).map(|it| &*it.name.text));
+            owner.shape.unit().map_or(Ok(()), |unit| self.refuse_method(unit, name))?;
+            let hint = self
+                .speller
+                .did_you_mean(&name.text, members.iter().flat_map(|it| it.values()).map(|it| &*it.name.text));
             Err(UNKNOWN_NAME
                 .at(name.span, format!("{} has no member `{}`.", owner.shape.name, name.text))
                 .maybe_hint(hint))
         })?;
         Ok(Ref { is_read_only: found.is_read_only || is_standard && section != Some(Section::Input), ..found })
+    }
+
+    pub(super) fn refuse_method(&self, unit: UnitId, name: &Name) -> Lower<()> {
+        let refusal = || UNSUPPORTED.at(name.span, format!("The method or property `{}` is not supported.", name.text));
+        if self.units[unit.0].methods.contains(&name.key()) { Err(refusal()) } else { Ok(()) }
     }
 
     /// A step of the body in hand, or else of any body of the unit.
@@ -307,13 +311,11 @@ impl Lowering<'_> {
         {
             return self.deeper(name.span, |this| this.reference(&Expr::name(owner, name.span).member(member), None));
         }
-        let units = self.scopes().into_iter().map(|(unit, _)| self.units[unit.0].unit);
-        if units.clone().any(|unit| unit.methods.iter().any(|method| method.is(&name.text))) {
-            return Err(UNSUPPORTED.at(name.span, format!("The method or property `{}` is not supported.", name.text)));
-        }
+        let scopes = self.scopes();
+        scopes.iter().try_for_each(|&(unit, _)| self.refuse_method(unit, name))?;
+        let units = scopes.into_iter().map(|(unit, _)| self.units[unit.0].unit);
         let candidates = units.flat_map(|unit| &unit.variables).map(|it| &*it.name.text).chain(self.globals.names());
-        let is_wanted = !self.is_peeking && !self.diagnostics.is_full();
-        let hint = is_wanted.then(|| did_you_mean(&name.text, candidates)).flatten();
+        let hint = (!self.is_peeking).then(|| self.speller.did_you_mean(&name.text, candidates)).flatten();
         if self.project.dialect == Dialect::RungText && self.is_in_property && !self.is_peeking {
             let message = format!("No rung has `{}`, so it is taken to be an input.", name.text);
             self.report(PROPERTY_ONLY.at(name.span, message).maybe_hint(hint));

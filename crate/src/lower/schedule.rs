@@ -5,7 +5,7 @@ use super::{Lower, Lowering, UnitId};
 use crate::scan::*;
 use crate::sorting::Arrange;
 use crate::source::codes::lowering::{DEFAULT_PERIOD, ENVIRONMENT, UNKNOWN_NAME};
-use crate::source::{Diagnostic, Span, did_you_mean};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Argument, Name};
 use crate::syntax::project::{Dialect, Task, UnitKind};
 
@@ -87,7 +87,7 @@ impl<'p> Lowering<'p> {
             found.copied().ok_or_else(|| {
                 let error =
                     UNKNOWN_NAME.unplaced(format!("There is no program or function block `{}` to run.", name.text));
-                let hint = did_you_mean(&name.text, self.result.top_candidates.iter().map(String::as_str));
+                let hint = self.speller.did_you_mean(&name.text, self.result.top_candidates.iter().map(String::as_str));
                 Diagnostic { span: Some(name.span).filter(|span| *span != Span::default()), ..error.maybe_hint(hint) }
             })
         };

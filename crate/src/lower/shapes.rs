@@ -1,5 +1,6 @@
 //! Types, as runs of elementary variables.
 
+use super::limits::{MOST_NESTING, MOST_VARIABLES, too_deep, too_many_variables};
 use super::{Frame, Lower, Lowering, UnitId};
 use crate::scan::{Bits, Enumeration, Type};
 use crate::source::codes::general::{LIMIT, UNSUPPORTED};
@@ -10,9 +11,6 @@ use crate::syntax::project::*;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
-
-/// Elementary variables in a whole program, with its arrays and instances spelt out.
-pub const MOST_VARIABLES: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Scalar {
@@ -27,6 +25,8 @@ pub struct Shape {
     pub form: Form,
     /// For each of its variables, the initial value if one is declared. Never empty.
     pub initial: Rc<[Option<Bits>]>,
+    /// How many arrays and records lie inside one another in it.
+    pub depth: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -80,11 +80,11 @@ impl Scalar {
 
 impl Shape {
     pub fn of_scalar(name: &str, scalar: Scalar) -> Rc<Self> {
-        Rc::new(Self { name: name.into(), form: Form::Scalar(scalar), initial: [None].into() })
+        Rc::new(Self { name: name.into(), form: Form::Scalar(scalar), initial: [None].into(), depth: 0 })
     }
 
     pub fn opaque(name: &str, refusal: Diagnostic) -> Rc<Self> {
-        Rc::new(Self { name: name.into(), form: Form::Opaque(refusal), initial: [None].into() })
+        Rc::new(Self { name: name.into(), form: Form::Opaque(refusal), initial: [None].into(), depth: 0 })
     }
 
     pub fn size(&self) -> u32 {
@@ -138,13 +138,6 @@ impl<'p> Types<'p> {
     }
 }
 
-pub fn too_many_variables(span: Span) -> Diagnostic {
-    LIMIT.at(
-        span,
-        format!("With its arrays and instances, the program is past the limit of {MOST_VARIABLES} variables."),
-    )
-}
-
 impl Lowering<'_> {
     /// Their values can be named before any variable of their type is.
     pub(super) fn declare_enumerations(&mut self) {
@@ -155,7 +148,9 @@ impl Lowering<'_> {
 
     /// With its initial value. What is not modelled is an error only where it is used.
     pub(super) fn declared_shape(&mut self, declaration: &Declaration) -> Lower<Rc<Shape>> {
-        match self.shape(&declaration.data_type).and_then(|shape| self.initialised(shape, declaration.initial.as_ref()))
+        match self
+            .shape(&declaration.data_type)
+            .and_then(|shape| self.initialised(shape, declaration.initial.as_deref()))
         {
             Err(error) if ![&LIMIT, &RECURSION, &INITIAL_VALUE].contains(&error.code) => Ok(Shape::opaque("?", error)),
             other => other,
@@ -271,6 +266,7 @@ impl Lowering<'_> {
                 }
                 other => other?,
             };
+            self.may_nest(&shape, name.span)?;
             let offset = initial.len() as u32;
             self.spend(shape.initial.len(), name.span)?;
             initial.extend(shape.initial.iter());
@@ -285,7 +281,13 @@ impl Lowering<'_> {
         }
         // An instance is known by its first variable, so it needs one.
         initial.resize(initial.len().max(1), None);
-        Ok(Rc::new(Shape { name: name.into(), form: Form::Record(members.into(), owner), initial: initial.into() }))
+        let depth = members.values().map(|member| member.shape.depth + 1).max().unwrap_or(0);
+        Ok(Rc::new(Shape {
+            name: name.into(),
+            form: Form::Record(members.into(), owner),
+            initial: initial.into(),
+            depth,
+        }))
     }
 
     fn array(&mut self, low: &Expr, high: &Expr, element: Rc<Shape>) -> Lower<Rc<Shape>> {
@@ -297,15 +299,28 @@ impl Lowering<'_> {
         if count * i128::from(element.size()) > MOST_VARIABLES as i128 {
             return Err(too_many_variables(span));
         }
+        self.may_nest(&element, span)?;
         self.spend(count as usize * element.initial.len(), span)?;
         let (name, initial) =
             (format!("ARRAY[{first}..{last}] OF {}", element.name), element.initial.repeat(count as usize).into());
-        Ok(Rc::new(Shape { name, form: Form::Array(first as i64, count as u32, element), initial }))
+        self.pay_for_name(&name);
+        Ok(Rc::new(Shape {
+            name,
+            depth: element.depth + 1,
+            form: Form::Array(first as i64, count as u32, element),
+            initial,
+        }))
+    }
+
+    /// A type that is already known is not read again, so [`Self::deeper`] does not see how deep it goes.
+    fn may_nest(&mut self, inner: &Shape, span: Span) -> Lower<()> {
+        if inner.depth < MOST_NESTING { Ok(()) } else { Err(self.give_up(too_deep(span))) }
     }
 
     fn enumeration(&mut self, base: Option<&Name>, declared: &[(Name, Option<Expr>)]) -> Lower<Rc<Shape>> {
         let (ty, mut next, mut values) = (base.map_or(Ok(Type::Int), integer_type)?, 0, Vec::new());
         for (name, value) in declared {
+            self.spend(1, name.span)?;
             let number = value.as_ref().map_or(Ok(next), |value| self.constant_integer(value))?;
             if !ty.fits(number) {
                 return Err(INITIAL_VALUE.at(name.span, format!("{number} does not fit in {}.", ty.name())));

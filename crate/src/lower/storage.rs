@@ -2,8 +2,9 @@
 
 use super::flatten::step_name;
 use super::library::{body_of, steps_of};
+use super::limits::{MOST_VARIABLES, too_many_variables};
 use super::names::Ref;
-use super::shapes::{Form, MOST_VARIABLES, Owner, Scalar, Shape, too_many_variables};
+use super::shapes::{Form, Owner, Scalar, Shape};
 use super::{Frame, InputReason, Instance, Lower, Lowering};
 use crate::scan::*;
 use crate::source::Span;
@@ -58,13 +59,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn allocate(&mut self, name: &str, shape: Rc<Shape>, traits: Traits) -> Lower<Ref> {
-        let base = VarId(self.facts.len() as u32);
+        let (base, span) = (VarId(self.facts.len() as u32), traits.span.unwrap_or_default());
         if self.facts.len() + shape.initial.len() > MOST_VARIABLES {
-            self.work = super::MOST_WORK + 1;
-            return Err(too_many_variables(traits.span.unwrap_or_default()));
+            return Err(self.give_up(too_many_variables(span)));
         }
         let mut instances = Vec::new();
         self.spell_out(name, &shape, &shape.initial, traits, &mut instances);
+        self.spend(0, span)?;
         instances.into_iter().try_for_each(|(instance, traits)| self.add_extras(instance, traits))?;
         Ok(Ref { is_constant: traits.is_constant, ..Ref::to(shape, base) })
     }
@@ -77,6 +78,10 @@ impl Lowering<'_> {
         traits: Traits,
         instances: &mut Vec<(Instance, Traits)>,
     ) {
+        self.pay_for_name(name);
+        if self.is_past_a_limit() {
+            return;
+        }
         let base = VarId(self.facts.len() as u32);
         match &shape.form {
             Form::Scalar(scalar) => self.add_variable(name, scalar, initial[0], traits),
@@ -168,6 +173,8 @@ impl Lowering<'_> {
     fn add_extras(&mut self, instance: Instance, traits: Traits) -> Lower<()> {
         let (entry, prefix) = (&self.units[instance.0.0], Rc::clone(&self.paths[&instance]));
         let (unit, has_steps) = (entry.unit, !entry.steps.is_empty());
+        self.look_through(unit.variables.len() + if has_steps { unit.actions.len() } else { 0 });
+        self.spend(0, unit.name.span)?;
         let role = if traits.is_top || unit.kind == UnitKind::Program { Role::Plain } else { Role::Member };
         let is_apart = |it: &&Declaration| match it.section {
             Section::External | Section::Global => false,
@@ -224,6 +231,6 @@ impl Lowering<'_> {
             let variable = self.result.body.variable(id);
             self.assign(id, Expr::constant(variable.ty, variable.initial.unwrap_or(0)));
         }
-        self.work += size as usize;
+        self.owe(size as usize);
     }
 }

@@ -8,7 +8,7 @@ use super::{Environment, InputReason, Lower, Lowering, UnitId};
 use crate::scan::*;
 use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::lowering::{NO_BODY, UNKNOWN_NAME, UNUSED_STUB};
-use crate::source::{Diagnostic, Span, did_you_mean};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, Argument, ExprKind as Syntax, Name};
 use crate::syntax::project::{Declaration, Section, TypeRef};
 use indexmap::IndexMap;
@@ -18,6 +18,9 @@ use std::rc::Rc;
 const INEXACT: [&str; 10] = ["SIN", "COS", "TAN", "ASIN", "ACOS", "ATAN", "ATAN2", "LN", "LOG", "EXP"];
 const UNMODELLED_TYPES: [&str; 9] =
     ["DATE", "DT", "TOD", "DATE_AND_TIME", "TIME_OF_DAY", "CHAR", "WCHAR", "STRING", "WSTRING"];
+
+/// Each is a variable of its own.
+const WORK_OF_A_FREE_VALUE: usize = 8;
 
 /// The pins of each stubbed block that the file does not declare.
 pub type Pins = FxHashMap<String, IndexMap<String, Declaration>>;
@@ -77,7 +80,8 @@ impl Lowering<'_> {
         }
         let known =
             self.project.units.iter().map(|unit| &unit.name).chain(self.project.types.iter().map(|it| &it.name));
-        let hint = did_you_mean(&name.text, known.map(|name| &*name.text).chain(Type::ALL.map(Type::name)));
+        let hint =
+            self.speller.did_you_mean(&name.text, known.map(|name| &*name.text).chain(Type::ALL.map(Type::name)));
         let refusal = NO_BODY.at(name.span, format!("The block or type `{}` is not defined in this file.", name.text));
         Ok(Shape::opaque(&name.text, stubbable(refusal.maybe_hint(hint), &name.text)))
     }
@@ -118,7 +122,9 @@ impl Lowering<'_> {
     }
 
     fn havoc(&mut self, variable: &Ref) {
-        self.work += variable.shape.initial.len();
+        if self.spend(variable.shape.initial.len() * WORK_OF_A_FREE_VALUE, Span::default()).is_err() {
+            return;
+        }
         for target in (0..variable.shape.size()).map(|offset| variable.part(&variable.shape, offset).place) {
             let (of, number) = (self.result.body.variable(target.base), self.result.inputs.len() + 1);
             let (name, ty) = (format!("{}#stub{number}", of.name.split('#').next().unwrap_or_default()), of.ty);
@@ -167,7 +173,7 @@ impl Lowering<'_> {
         let mut types = Vec::new();
         for argument in arguments.iter().filter(|it| matches!(it, Argument::In { .. })) {
             match self.source(argument.expression(), None) {
-                Ok(super::statements::Source::Value(value)) => types.push(self.snapshot(value.stored()).ty),
+                Ok(super::assignments::Source::Value(value)) => types.push(self.snapshot(value.stored()).ty),
                 Err(error)
                     if error.code != &UNSUPPORTED
                         || argument.expression().parts().any(|(it, _)| matches!(it.kind, Syntax::Call(_))) =>
@@ -201,8 +207,8 @@ impl Lowering<'_> {
         hint: Option<&Scalar>,
     ) -> Lower<Returned> {
         let is_inexact = INEXACT.iter().any(|it| name.is(it));
-        if self.frame.unit.is_some_and(|unit| self.units[unit.0].unit.methods.iter().any(|it| it.is(&name.text))) {
-            return Err(UNSUPPORTED.at(name.span, format!("The method `{}` is not supported.", name.text)));
+        if let Some(unit) = self.frame.unit {
+            self.refuse_method(unit, name)?;
         }
         if self.is_in_property {
             return Err(
@@ -219,7 +225,7 @@ impl Lowering<'_> {
             let own =
                 self.frame.unit.into_iter().flat_map(|unit| &self.units[unit.0].unit.variables).map(|it| &it.name);
             let known = self.project.units.iter().map(|unit| &unit.name).chain(own).map(|name| &*name.text);
-            let hint = (!self.diagnostics.is_full()).then(|| did_you_mean(&name.text, known)).flatten();
+            let hint = self.speller.did_you_mean(&name.text, known);
             return Err(stubbable(refusal.maybe_hint(hint), &name.text));
         }
         let first = self.pass_to_stub(arguments)?;

@@ -137,6 +137,7 @@ impl Lowering<'_> {
         let scalar = scalar.ok_or_else(|| TYPE.at(type_name.span, format!("{} has no literals.", type_name.text)))?;
         let bits = match (&literal.kind, &scalar.enumeration) {
             (Syntax::Name(name), Some(names)) => {
+                self.look_through(names.values.len());
                 let found = names.values.iter().find(|(label, _)| name.is(label)).map(|&(_, bits)| bits);
                 found.ok_or_else(|| {
                     UNKNOWN_NAME.at(name.span, format!("{} has no value `{}`.", type_name.text, name.text))
@@ -161,6 +162,7 @@ impl Lowering<'_> {
         }
         let Syntax::Name(name) = &expression.kind else { return None };
         let meanings = self.types.literals.get(&name.key())?.clone();
+        self.owe(meanings.len());
         if self.lookup(name).is_some() {
             return None;
         }
@@ -217,7 +219,7 @@ impl Lowering<'_> {
     pub(super) fn operands(&mut self, operands: &[&ast::Expr], hint: Option<&Scalar>) -> Lower<Vec<Value>> {
         let mut order: Vec<(u8, usize)> =
             operands.iter().enumerate().map(|(at, it)| (self.vagueness(it), at)).collect();
-        order.sort_unstable();
+        order.arrange();
         let has_real =
             |it: &&ast::Expr| it.parts().any(|(part, _)| matches!(part.kind, Syntax::Literal(Literal::Real(_))));
         let literals: Vec<_> =

@@ -1,5 +1,6 @@
 //! Turns each property into monitors in the scan body, and so into one question: can this event happen?
 
+mod assertions;
 mod temporal;
 mod vacuity;
 
@@ -7,11 +8,10 @@ pub use vacuity::Doubts;
 
 use crate::lower::Lowering;
 use crate::scan::*;
-use crate::source::codes::job::NO_ASSERTION;
-use crate::source::{Diagnostic, Span, did_you_mean};
-use crate::syntax::ast::Name;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::properties::{Condition, Demand, Limit, Property, PropertyFile, Response};
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 type Compiled<T> = Result<T, Diagnostic>;
 
@@ -58,18 +58,21 @@ struct Compiler<'l, 'p> {
     /// What the property in hand has named.
     variables: IndexSet<VarId>,
     memory: temporal::Memory,
+    /// For an assertion's flag, those of the properties that it raises too.
+    echoes: FxHashMap<FlagId, Vec<FlagId>>,
 }
 
 /// Errors go to the lowering's diagnostics. `budget` is the watchdog's, if it is on.
 pub fn compile(lowering: &mut Lowering, file: &PropertyFile, budget: Option<u32>) -> Vec<Claim> {
-    let (variables, memory) = Default::default();
-    let mut compiler = Compiler { lowering, phase: Phase::Assumptions, origin: OriginId(0), variables, memory };
+    let (variables, memory, echoes) = Default::default();
+    let mut compiler = Compiler { lowering, phase: Phase::Assumptions, origin: OriginId(0), variables, memory, echoes };
     let mut errors = Vec::from_iter(file.assume.iter().filter_map(|condition| compiler.assume(condition).err()));
     compiler.phase = Phase::Monitors;
     let compiled = file.properties.iter().map(|property| compiler.property(property));
     let mut claims: Vec<Claim> = compiled.filter_map(|claim| claim.map_err(|error| errors.push(error)).ok()).collect();
     compiler.finish();
-    lowering.diagnostics.extend(errors);
+    compiler.raise_echoes();
+    errors.into_iter().for_each(|error| lowering.report(error));
 
     let watchdog = budget.map(|budget| ("watchdog", Event::Overrun(budget)));
     let always =
@@ -132,6 +135,7 @@ impl Compiler<'_, '_> {
     }
 
     fn property(&mut self, property: &Property) -> Compiled<Claim> {
+        self.lowering.spend(0, property.span)?;
         self.begin(property.span);
         let first = self.body().monitors.len();
         let (event, words) = self.demand(&property.demand, property.span)?;
@@ -235,43 +239,5 @@ impl Compiler<'_, '_> {
         };
         self.assign(seen, first.or(kept));
         Ok(then.and(!self.read(seen)))
-    }
-
-    /// One flag for the chosen assertions, raised beside each one's own.
-    fn assertions(&mut self, name: Option<&Name>, span: Span) -> Compiled<(Event, String)> {
-        let chosen: Vec<FlagId> = self.chosen_assertions(name).map(|it| it.flag).collect();
-        if chosen.is_empty() {
-            let known = self.lowering.result.assertions.iter().filter_map(|it| it.name.as_deref());
-            return Err(match name {
-                Some(name) => NO_ASSERTION
-                    .at(name.span, format!("No assertion is named `{}`.", name.text))
-                    .maybe_hint(did_you_mean(&name.text, known)),
-                None => NO_ASSERTION
-                    .at(span, "The code that runs has no assertion.")
-                    .hint("Write one as `//#ASSERT x > 0 : name`."),
-            });
-        }
-        let event = Event::Flag(self.raise_with(&chosen));
-        Ok((
-            event,
-            name.map_or_else(|| words_of(event), |name| format!("The assertion {} holds where it stands.", name.text)),
-        ))
-    }
-
-    fn chosen_assertions(&self, name: Option<&Name>) -> impl Iterator<Item = &crate::lower::Assertion> {
-        let assertions = self.lowering.result.assertions.iter();
-        assertions.filter(move |it| name.is_none_or(|name| it.name.as_ref().is_some_and(|own| name.is(own))))
-    }
-
-    /// A flag that is raised wherever the program raises one of these.
-    fn raise_with(&mut self, flags: &[FlagId]) -> FlagId {
-        let flag = self.body().new_flag();
-        edit_statements(&mut self.body().program, &mut |statement, output| {
-            if matches!(statement.kind, StatementKind::Raise(raised) if flags.contains(&raised)) {
-                output.push(Statement { kind: StatementKind::Raise(flag), origin: statement.origin });
-            }
-            output.push(statement);
-        });
-        flag
     }
 }

@@ -7,6 +7,8 @@ use crate::source::codes::lowering::CALL;
 use crate::syntax::ast::{self, Argument, ExprKind as Syntax};
 use rustc_hash::FxHashMap;
 
+const LONGEST_IN_A_NAME: usize = 40;
+
 #[derive(Default)]
 pub struct Memory {
     /// They run last, so that every property of a scan sees the same past.
@@ -94,6 +96,10 @@ impl Compiler<'_, '_> {
         };
         let (result, name) = self.lowering.declare(&function, value.ty, Storage::Temporary, span);
         let before = self.before_start(&value);
+        // That of an edge holds its operand's twice.
+        let mut parts = 0;
+        before.walk(&mut |_| parts += 1);
+        self.lowering.spend(parts * 16, span)?;
         self.memory.before_start.insert(result, before);
         self.assign(result, value);
         Ok(Some(name))
@@ -148,7 +154,13 @@ impl Compiler<'_, '_> {
             (self.declare("holding", Type::Bool, Storage::State), self.declare("held", Type::Time, Storage::State));
         let now = self.declare("holds", Type::Bool, Storage::Temporary);
         self.body().clocks.push(Clock { elapsed, running });
-        self.assign(now, condition(self.read(running)));
+        let (condition, body) = (condition(self.read(running)), self.body());
+        // An invariant may speak of this clock, so its name says what it times.
+        let timed = body.print(&condition);
+        if timed.len() <= LONGEST_IN_A_NAME && !timed.contains('#') {
+            body.variables[elapsed.index()].name = format!("held({timed})#{}", elapsed.0);
+        }
+        self.assign(now, condition);
         let restart = vec![Statement::assign(self.origin, elapsed, Expr::time(0))];
         let updates = [
             Statement::assign(self.origin, running, self.read(now)),

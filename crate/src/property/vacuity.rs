@@ -51,8 +51,8 @@ impl Compiler<'_, '_> {
             }
             Demand::Precedence { then, .. } => vec![(self.condition(then)?, format!("{} never holds", then.text))],
             Demand::Assertion(name) => {
-                let reached: Vec<FlagId> = self.chosen_assertions(name.as_ref()).map(|it| it.reached).collect();
-                doubts.flags.push((self.raise_with(&reached), "no run gets as far as the assertion".into()));
+                let reached = self.flag_with_assertions(name.as_ref(), |it| it.reached);
+                doubts.flags.extend(reached.map(|flag| (flag, "no run gets as far as the assertion".into())));
                 Vec::new()
             }
             Demand::Sometimes(_) | Demand::NoError(_) | Demand::Termination => Vec::new(),

@@ -4,6 +4,7 @@ mod data;
 pub(crate) mod junit;
 pub(crate) mod markdown;
 pub(crate) mod sarif;
+mod sentences;
 mod table;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod text;

@@ -4,6 +4,7 @@ use crate::lower::Lowered;
 use crate::property::Claim;
 use crate::report::words::listed;
 use crate::scan::*;
+use crate::sorting::Arrange;
 use crate::source::Diagnostic;
 use crate::source::codes::review::INCOMPARABLE;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -141,7 +142,7 @@ impl Miter {
         }
         body.assumptions.splice(0..0, each_scan);
         let mut added: Vec<VarId> = unmatched.into_values().collect();
-        added.sort_unstable();
+        added.arrange();
         self.added.extend(added.into_iter().map(|id| new.body.variable(id).name.clone()));
     }
 
@@ -187,7 +188,7 @@ impl Miter {
                     name,
                     "equivalence",
                     Event::Flag(flag),
-                    format!("{name} is the same in both versions."),
+                    format!("{name} must be the same in both versions."),
                 )
             }
         })

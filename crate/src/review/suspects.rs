@@ -111,7 +111,7 @@ pub fn suspects(
         }
         ranked.extend(scores.into_iter().min().map(|score| (score, site.distance, site.origin)));
     }
-    ranked.sort_unstable();
+    ranked.arrange();
     let ranked = ranked.into_iter().map(|(.., origin)| origin);
     // A statement that faults or hangs is to blame even if no small change mends it.
     ranked.chain([witness.origin]).collect::<indexmap::IndexSet<_>>().into_iter().take(MOST_SUSPECTS).collect()

@@ -3,7 +3,7 @@
 use super::values::{signal, value};
 use crate::report::{Step, Trace};
 use crate::scan::*;
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, inserted};
 use indexmap::IndexSet;
 use std::collections::BTreeMap;
 
@@ -28,7 +28,7 @@ pub fn trace(
         scans: stimulus.scans,
         period_ms: body.period as f64 / 1e6,
         signals: signals.iter().map(|&id| signal(body.variable(id))).collect(),
-        start: stimulus.start.iter().map(|&(id, bits)| entry(id, bits)).collect(),
+        start: inserted(stimulus.start.iter().map(|&(id, bits)| entry(id, bits))),
         ..Trace::default()
     };
     let is_input = |id: VarId| body.variable(id).storage == Storage::Input;
@@ -46,14 +46,14 @@ pub fn trace(
             let old = twins
                 .iter()
                 .map(|&(new, old)| (body.variable(new).name.clone(), value(body.variable(old).ty, bits(old))));
-            let values = signals.iter().map(|&id| entry(id, bits(id))).collect();
-            trace.steps.push(Step { scan, values, old: (!twins.is_empty()).then(|| old.collect()) });
+            let values = inserted(signals.iter().map(|&id| entry(id, bits(id))));
+            trace.steps.push(Step { scan, values, old: (!twins.is_empty()).then(|| inserted(old)) });
             continue;
         }
         trace.abridged = true;
         let changed =
             watched.iter().zip(before.iter().zip(&last)).filter(|(id, (before, now))| is_input(**id) && before != now);
-        let values: BTreeMap<_, _> = changed.map(|(&id, (_, &now))| entry(id, now)).collect();
+        let values: BTreeMap<_, _> = inserted(changed.map(|(&id, (_, &now))| entry(id, now)));
         trace.steps.extend((!values.is_empty()).then_some(Step { scan, values, old: None }));
     }
     trace

@@ -2,6 +2,7 @@
 
 use crate::report::{Signal, SignalRole, Value};
 use crate::scan::{Bits, Role, Storage, Type, Variable};
+use crate::sorting::inserted;
 use crate::syntax::text::duration;
 use crate::syntax::trace_csv::whole_number;
 
@@ -35,7 +36,7 @@ pub fn signal(variable: &Variable) -> Signal {
     let labels = variable
         .enumeration
         .as_ref()
-        .map(|it| it.values.iter().map(|(name, bits)| (name.clone(), value(variable.ty, *bits))).collect());
+        .map(|it| inserted(it.values.iter().map(|(name, bits)| (name.clone(), value(variable.ty, *bits)))));
     Signal { name: variable.name.clone(), data_type: variable.ty.name().to_owned(), role, labels }
 }
 

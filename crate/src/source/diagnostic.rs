@@ -103,11 +103,6 @@ impl Diagnostics {
         self.counts[Severity::Error as usize] > 0
     }
 
-    /// Whether further errors would be dropped. Costly hints can then be skipped.
-    pub fn is_full(&self) -> bool {
-        self.counts[Severity::Error as usize] >= MOST_OF_A_SEVERITY
-    }
-
     /// How many were dropped for being too many.
     pub fn omitted(&self) -> usize {
         self.counts.iter().sum::<usize>() - self.list.len()

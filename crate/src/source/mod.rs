@@ -14,4 +14,4 @@ pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use excerpt::Excerpt;
 pub use file::{FileId, SourceFile, Span};
 pub use location::{Location, TextRange};
-pub use suggest::did_you_mean;
+pub use suggest::{Speller, did_you_mean};

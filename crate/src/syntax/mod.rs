@@ -16,7 +16,7 @@ const EXPORT_ADVICE: &str = "Export the project as PLCopen XML, and open that fi
 
 /// Reads a program in any format, told by its content. None if nothing can be made of it; `diagnostics` then says why.
 pub fn read(file: &SourceFile, diagnostics: &mut Diagnostics) -> Option<project::Project> {
-    let (text, allowance) = (file.text.trim_start(), text::Allowance::new(file));
+    let text = file.text.trim_start();
     let (what, hint) = match text.chars().next() {
         None => ("The program is empty.", "Give PLCopen XML, Structured Text, Instruction List or rung text."),
         _ if text.starts_with("PK\u{3}\u{4}") => ("This is a zipped project.", EXPORT_ADVICE),
@@ -26,8 +26,8 @@ pub fn read(file: &SourceFile, diagnostics: &mut Diagnostics) -> Option<project:
         }
         Some('{') if text[1..].trim_start().starts_with('"') => ("This is a JSON project file.", EXPORT_ADVICE),
         Some('<') => return xml::read(file, diagnostics),
-        _ if !allowance.admits(text) => {
-            diagnostics.extend(allowance.refusal(file));
+        _ if let Err(refusal) = text::Allowance::new(file).admit(text) => {
+            diagnostics.push(refusal);
             return None;
         }
         _ if rung_text::recognises(file) => return rung_text::read(file, diagnostics),

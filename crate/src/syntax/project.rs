@@ -4,6 +4,7 @@ use super::ast::{Expr, Name, Stmt};
 use super::drawing::Drawing;
 use crate::source::codes::general::UNSUPPORTED;
 use crate::source::{Diagnostic, Span};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
@@ -72,8 +73,9 @@ pub enum Initializer {
 pub struct Declaration {
     pub name: Name,
     pub section: Section,
-    pub data_type: TypeRef,
-    pub initial: Option<Initializer>,
+    /// The names of `a, b : T := v` share these, as a struct in a struct would otherwise double at each level.
+    pub data_type: Arc<TypeRef>,
+    pub initial: Option<Arc<Initializer>>,
     /// `%IX0.0`, `%I*`.
     pub address: Option<Name>,
     pub constant: bool,
@@ -81,8 +83,16 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    pub fn plain(name: Name, section: Section, data_type: TypeRef) -> Self {
-        Self { name, section, data_type, initial: None, address: None, constant: false, retain: false }
+    pub fn plain(name: Name, section: Section, data_type: impl Into<Arc<TypeRef>>) -> Self {
+        Self {
+            name,
+            section,
+            data_type: data_type.into(),
+            initial: None,
+            address: None,
+            constant: false,
+            retain: false,
+        }
     }
 }
 

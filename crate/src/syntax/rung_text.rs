@@ -147,30 +147,26 @@ impl Rungs {
     }
 
     fn contact(&mut self, parser: &mut Parser, source: usize) -> Parsed<usize> {
-        if parser.at_any(&["TRUE", "FALSE"]) {
+        let start = parser.span();
+        let is_constant = |parser: &Parser| parser.at_any(&["TRUE", "FALSE"]);
+        let (is_bare, negated) = (is_constant(parser), parser.at("XIO"));
+        if !is_bare {
+            if !parser.eat("XIC") && !parser.eat("XIO") {
+                return Err(parser.expected("XIC, XIO or `(`"));
+            }
+            parser.expect("(")?;
+        }
+        let (tag, operand) = if is_constant(parser) {
             let word = parser.advance();
-            let contact =
-                Element::new(Kind::Contact(Expr::boolean(word.is("TRUE"), word.span)), word.clone(), word.span);
-            return Ok(self.drawing.add(
-                self.number,
-                contact,
-                vec![Port::default().fed_by(&[source])],
-                vec![Port::default()],
-            ));
-        }
-        if !parser.at_any(&["XIC", "XIO"]) {
-            return Err(parser.expected("XIC, XIO or `(`"));
-        }
-        let instruction = parser.advance();
-        parser.expect("(")?;
-        let (tag, operand) = if parser.at_any(&["TRUE", "FALSE"]) {
-            (Name::new(parser.text(0), parser.span()), parser.expression()?)
+            (word.clone(), Expr::boolean(word.is("TRUE"), word.span))
         } else {
             parser.name().map(|tag| (tag.clone(), self.declare(&tag, "BOOL")))?
         };
-        parser.expect(")")?;
-        let contact = Element::new(Kind::Contact(operand), tag, parser.since(instruction.span));
-        let output = Port { negated: instruction.is("XIO"), ..Port::default() };
+        if !is_bare {
+            parser.expect(")")?;
+        }
+        let contact = Element::new(Kind::Contact(operand), tag, parser.since(start));
+        let output = Port { negated, ..Port::default() };
         Ok(self.drawing.add(self.number, contact, vec![Port::default().fed_by(&[source])], vec![output]))
     }
 }

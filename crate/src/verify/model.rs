@@ -56,6 +56,9 @@ impl Model {
         let (whole, encoded) = (Rc::new(std::mem::take(&mut encoding.circuit)), now());
         let merges = settings.techniques.merge_latches && encoding.events.iter().any(|&event| event != Lit::FALSE);
         let equalities = if merges { constant_and_equal_latches(&whole, should_stop) } else { Vec::new() };
+        if should_stop() {
+            return Err(Obstacle::Time);
+        }
         let reduced = merge(&whole, &roots, &equalities);
         let confirmer = Confirmer::new(&whole, equalities, &mut Budget::new(u64::MAX, settings.deadline))?;
         let seconds = (encoded - started, now() - encoded);

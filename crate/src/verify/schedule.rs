@@ -8,6 +8,7 @@ use crate::circuit::reduce::{Fate, cone};
 use crate::report::Statistics;
 use crate::sat::{Budget, MILLISECOND, Work};
 use crate::scan::{Event, Machine, ScanBody};
+use crate::sorting::inserted;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -81,7 +82,7 @@ impl<'a> Prover<'a> {
                     .knowing(self.hints.remove(&target).unwrap_or_default()),
             )
         };
-        let mut queue: Queue = chosen.iter().map(task).collect();
+        let mut queue: Queue = inserted(chosen.iter().map(task));
         let (mut outcomes, mut halt, mut updated) = (FxHashMap::default(), None, (settings.deadline.now)());
         while let Some((_, mut task)) = queue.pop_first() {
             let now = (settings.deadline.now)();

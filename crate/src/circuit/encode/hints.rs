@@ -3,6 +3,7 @@
 use super::Field;
 use super::range::number_of;
 use crate::scan::*;
+use crate::sorting::Arrange;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -57,7 +58,7 @@ fn add(values: &mut Values, variable: VarId, value: i128) -> bool {
 fn spread(values: &mut Values, edges: &Edges) {
     let mut pending: Vec<_> =
         values.iter().flat_map(|(&variable, all)| all.iter().map(move |&value| (variable, value))).collect();
-    pending.sort_unstable();
+    pending.arrange();
     while let Some((variable, value)) = pending.pop() {
         let reached = edges.get(&variable).into_iter().flatten().map(|&(other, offset)| (other, value + offset));
         pending.extend(reached.filter(|&(other, value)| add(values, other, value)));

@@ -21,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// In one circuit.
 pub const MOST_GATES: usize = 8_000_000;
+const WORK_BETWEEN_CLOCK_READINGS: usize = 256;
 
 /// How many passes of each loop are encoded exactly.
 ///
@@ -102,6 +103,8 @@ struct Encoder<'a> {
     /// For each stub's input, whether this scan has read it yet.
     sources_read: FxHashMap<VarId, Lit>,
     work: usize,
+    /// The work at which `should_stop` is next asked.
+    next_reading: usize,
 }
 
 pub fn encode(
@@ -125,6 +128,7 @@ pub fn encode(
             .collect(),
         open_loops: 0,
         work: 0,
+        next_reading: WORK_BETWEEN_CLOCK_READINGS,
         body,
         unrolling,
         should_stop,
@@ -279,11 +283,14 @@ impl Encoder<'_> {
     }
 
     fn spend(&mut self, work: usize) -> Encoded<()> {
-        let before = self.work;
         self.work += work;
         if self.is_too_large() {
             return Err(Abandoned::TooLarge);
         }
-        if before >> 8 != self.work >> 8 && (self.should_stop)() { Err(Abandoned::OutOfTime) } else { Ok(()) }
+        if self.work < self.next_reading {
+            return Ok(());
+        }
+        self.next_reading = self.work + WORK_BETWEEN_CLOCK_READINGS;
+        if (self.should_stop)() { Err(Abandoned::OutOfTime) } else { Ok(()) }
     }
 }

@@ -153,11 +153,10 @@ impl Ranges {
                 self.limit_clocks(left, Some(right));
                 return self.limit_clocks(right, Some(left));
             }
-            ExprKind::Read(place) if expression.ty == Type::Time => {
-                for variable in
-                    place.candidates().into_iter().filter(|it| self.clock_limits.contains_key(it)).collect::<Vec<_>>()
-                {
-                    let limit = beside.map_or(i64::MAX.into(), |other| self.of_expression(other).high);
+            // The elements of an array are all clocks, or none is.
+            ExprKind::Read(place) if expression.ty == Type::Time && self.clock_limits.contains_key(&place.base) => {
+                let limit = beside.map_or(i64::MAX.into(), |other| self.of_expression(other).high);
+                for variable in place.candidates() {
                     self.clock_limits.entry(variable).and_modify(|known| *known = limit.max(*known));
                 }
             }

@@ -85,7 +85,9 @@ impl Encoder<'_> {
             self.statements(body)?;
             has_left |= self.guard != start;
             if self.guard != Lit::FALSE {
-                paths.push(self.store.path_since(mark, is_taken));
+                let path = self.store.path_since(mark, is_taken);
+                self.spend(path.changes.len())?;
+                paths.push(path);
                 ends.push(self.guard);
             }
             self.store.undo(mark);

@@ -72,8 +72,8 @@ pub fn constant_and_equal_latches(circuit: &Circuit, should_stop: impl Fn() -> b
     let mut classes = Classes::hopeful(circuit);
     for _ in 0..(MOST_GATES_BUILT / circuit.aig.nodes().len()).max(FEWEST_ROUNDS) {
         let equalities = classes.equalities();
-        if equalities.is_empty() {
-            return equalities;
+        if equalities.is_empty() || should_stop() {
+            return Vec::new();
         }
         let images = fold(circuit, &equalities);
         let next_image = |member| {
@@ -82,9 +82,6 @@ pub fn constant_and_equal_latches(circuit: &Circuit, should_stop: impl Fn() -> b
         };
         if !classes.split(next_image) {
             return equalities;
-        }
-        if should_stop() {
-            break;
         }
     }
     let may_change = may_change(circuit);
@@ -138,7 +135,8 @@ fn may_change(circuit: &Circuit) -> Vec<bool> {
     }
 
     // Only a node that still has a value needs to hear of a change.
-    let mut readers: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+    // The readers of a node are a list through `links`, whose entries are a reader and the entry before it.
+    let (mut last_links, mut links) = (vec![0u32; nodes.len()], vec![(0u32, 0u32)]);
     let mut pending = Vec::new();
     for (reader, &node) in nodes.iter().enumerate().filter(|&(reader, _)| values[reader].is_some()) {
         let operands = match node {
@@ -150,7 +148,7 @@ fn may_change(circuit: &Circuit) -> Vec<bool> {
             _ => continue,
         };
         for operand in operands.into_iter().filter(|operand| operand.node() != 0 && values[operand.node()].is_some()) {
-            readers.entry(operand.node()).or_default().push(reader);
+            links.push((reader as u32, std::mem::replace(&mut last_links[operand.node()], links.len() as u32)));
         }
     }
     while let Some(node) = pending.pop() {
@@ -160,7 +158,11 @@ fn may_change(circuit: &Circuit) -> Vec<bool> {
         };
         if values[node].is_some() && values[node] != now {
             values[node] = None;
-            pending.extend(readers.remove(&node).unwrap_or_default());
+            let mut link = last_links[node];
+            while link != 0 {
+                pending.push(links[link as usize].0 as usize);
+                link = links[link as usize].1;
+            }
         }
     }
     values.iter().map(Option::is_none).collect()

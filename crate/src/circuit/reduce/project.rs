@@ -1,6 +1,7 @@
 //! Copies the cone of influence of some signals, replacing or freeing nodes on the way.
 
 use crate::circuit::{Circuit, Lit, Node, Register, RegisterKind};
+use crate::sorting::Arrange;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +121,7 @@ fn registers(source: &Circuit, circuit: &Circuit, images: &Images) -> Vec<(usize
         if let Some(&twin) = by_bits.get(&bits) {
             let thresholds = &mut kept[twin].1.thresholds;
             thresholds.extend(&register.thresholds);
-            thresholds.sort_unstable();
+            thresholds.arrange();
             thresholds.dedup();
             continue;
         }

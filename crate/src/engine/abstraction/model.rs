@@ -4,6 +4,7 @@ use super::Precision;
 use crate::circuit::reduce::{Fate, Origins, project};
 use crate::circuit::words::less;
 use crate::circuit::{Circuit, Lit, RegisterKind};
+use crate::engine::registers::owners;
 use crate::engine::{Predicate, Problem, Run};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -57,8 +58,7 @@ impl Model {
             agreement = tracked.aig.and(agreement, !differs);
         }
 
-        let bits = |&register: &usize| real.registers[register].bits.iter().map(move |bit| (bit.node(), register));
-        let hidden: FxHashMap<usize, usize> = precision.hidden.iter().flat_map(bits).filter(|bit| bit.0 != 0).collect();
+        let hidden = owners(&real, precision.hidden.iter().copied());
         let mut fates = vec![Fate::Keep; tracked.aig.nodes().len()];
         hidden.keys().for_each(|&node| fates[node] = Fate::Free);
         let projection = project(&tracked, &[&goals[..], &[agreement], &latches].concat(), |node| fates[node]);

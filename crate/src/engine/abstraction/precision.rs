@@ -3,6 +3,7 @@
 use crate::circuit::Circuit;
 use crate::engine::Predicate;
 use crate::engine::registers::{slow, step};
+use crate::sorting::inserted;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_THRESHOLDS: usize = 24;
@@ -26,7 +27,7 @@ pub struct Precision {
 
 impl Precision {
     pub fn coarsest(circuit: &Circuit) -> Self {
-        Self { hidden: slow(circuit).into_iter().collect(), predicates: BTreeSet::new() }
+        Self { hidden: inserted(slow(circuit)), predicates: BTreeSet::new() }
     }
 
     /// Remembers more. Gives false if that would leave nothing hidden, which other engines have in hand.

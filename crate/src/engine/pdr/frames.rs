@@ -126,7 +126,7 @@ impl Frames {
             let spare = (0..cube.len()).filter(|&at| terms.starts_false(cube[at])).max_by_key(|&at| needed(at));
             let mut core: Cube =
                 (0..cube.len()).filter(|&at| needed(at) || Some(at) == spare).map(|at| cube[at]).collect();
-            core.arrange_by(Ord::cmp);
+            core.arrange();
             Entry::Impossible(core)
         });
         self.solver.add_clause(&[!outside]);

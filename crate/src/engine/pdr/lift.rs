@@ -8,7 +8,7 @@ use super::response::{Response, Scan};
 use super::zone::{Bound, Zone};
 use crate::circuit::{Circuit, Lit};
 use crate::engine::justify::justify;
-use crate::engine::registers::{extent, holds_in, read};
+use crate::engine::registers::{extent, holds_in, owners, read};
 use crate::engine::{Inputs, Simulator};
 use crate::sat::Budget;
 use rustc_hash::FxHashMap;
@@ -35,8 +35,7 @@ type Causes = (Vec<Lit>, Vec<usize>);
 
 impl Lifter {
     pub fn new(circuit: &Rc<Circuit>, slow: &[usize]) -> Self {
-        let bits = |&register: &usize| circuit.registers[register].bits.iter().map(move |bit| (bit.node(), register));
-        let slow = slow.iter().flat_map(bits).filter(|&(node, _)| node != 0).collect();
+        let slow = owners(circuit, slow.iter().copied());
         Self { circuit: Rc::clone(circuit), simulator: Simulator::new(circuit), slow }
     }
 

@@ -61,10 +61,14 @@ fn answered<T>(answer: Option<T>) -> ControlFlow<Progress, T> {
 
 impl Pdr {
     pub fn new(problem: &Problem) -> Self {
+        Self::with_slow(problem, &[])
+    }
+
+    fn with_slow(problem: &Problem, slow: &[usize]) -> Self {
         Self {
             problem: problem.clone(),
             frames: Frames::new(problem),
-            lifter: Lifter::new(&problem.circuit, &[]),
+            lifter: Lifter::new(&problem.circuit, slow),
             waiting: None,
             phase: Phase::Block,
             obligations: Vec::new(),
@@ -75,7 +79,7 @@ impl Pdr {
 
     /// Reasons about slow clocks and counters by their bounds, and steps back over a whole wait at once.
     pub fn with_zones(problem: &Problem) -> Self {
-        let mut pdr = Self { lifter: Lifter::new(&problem.circuit, &slow(&problem.circuit)), ..Self::new(problem) };
+        let mut pdr = Self::with_slow(problem, &slow(&problem.circuit));
         pdr.waiting = Some(pdr.frames.terms.unchanged(pdr.lifter.other_latches()));
         pdr
     }
@@ -129,7 +133,7 @@ impl Pdr {
         let region = self.lifter.lift((&state, &inputs), &signals, after, budget);
         let bounds = region.zone.bounds().iter().map(|&bound| self.frames.terms.of_bound(bound));
         let mut cube: Cube = bounds.filter(|&lit| lit != Lit::TRUE).chain(region.latches.iter().copied()).collect();
-        cube.arrange_by(Ord::cmp);
+        cube.arrange();
         cube.dedup();
 
         let obligation = Obligation { region, cube, waitless: 0, inputs, successor };

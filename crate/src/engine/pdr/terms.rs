@@ -20,11 +20,13 @@ pub struct Terms {
     /// The source, with the gates that have been added.
     grown: Rc<Circuit>,
     by_node: FxHashMap<usize, Term>,
+    first_state: Rc<[bool]>,
 }
 
 impl Terms {
     pub fn new(circuit: &Rc<Circuit>) -> Self {
-        Self { source: Rc::clone(circuit), grown: Rc::clone(circuit), by_node: FxHashMap::default() }
+        let first_state = Run::default().first_state(circuit).into();
+        Self { source: Rc::clone(circuit), grown: Rc::clone(circuit), by_node: FxHashMap::default(), first_state }
     }
 
     pub fn aig(&self) -> &Aig {
@@ -40,7 +42,7 @@ impl Terms {
         let now = predicate.build(source, grown, |bit| bit);
         if now.as_constant().is_none() && !self.by_node.contains_key(&now.node()) {
             let next = predicate.build(source, grown, |bit| source.next(bit));
-            let holds_at_first = predicate.holds_in(source, &Run::default().first_state(source));
+            let holds_at_first = predicate.holds_in(source, &self.first_state);
             self.by_node.insert(now.node(), Term { predicate, now, next, holds_at_first });
         }
         now.negated_if(left < right)

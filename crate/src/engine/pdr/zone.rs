@@ -1,6 +1,6 @@
 //! Sets of values of clocks and counters, as bounds on each and on their differences.
 
-use std::collections::BTreeSet;
+use crate::sorting::Arrange;
 
 /// A register, or None for the number zero.
 pub type Side = Option<usize>;
@@ -35,7 +35,10 @@ impl Zone {
     }
 
     pub fn registers(&self) -> Vec<usize> {
-        Vec::from_iter(self.0.iter().flat_map(|bound| [bound.left, bound.right]).flatten().collect::<BTreeSet<_>>())
+        let mut registers: Vec<usize> = self.0.iter().flat_map(|bound| [bound.left, bound.right]).flatten().collect();
+        registers.arrange();
+        registers.dedup();
+        registers
     }
 
     pub fn add(&mut self, bound: Bound) {

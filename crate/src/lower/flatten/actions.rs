@@ -3,6 +3,7 @@
 use super::Context;
 use super::chart::{restart, run};
 use crate::scan::Runtime;
+use crate::sorting::Arrange;
 use crate::source::codes::graphical::CHART;
 use crate::syntax::ast::*;
 use crate::syntax::project::{Association, Dialect};
@@ -89,13 +90,15 @@ impl Controls {
 
     /// Adds the Boolean actions, `late` and then the other actions to `body`. Gives what a reset of the chart must do.
     pub fn statements(mut self, late: Vec<Stmt>, body: &mut Vec<Stmt>, context: &mut Context) -> Vec<Stmt> {
-        let declared: IndexMap<String, ()> =
-            context.unit.actions.iter().map(|action| (action.name.key(), ())).collect();
+        let count = context.unit.actions.len();
+        let declared =
+            |context: &Context, key: &str| context.signatures.body_index(key).filter(|&index| index <= count);
+        let mut actions = Vec::from_iter(self.actions);
         if context.dialect == Dialect::Text {
-            self.actions.sort_by_cached_key(|key, _| declared.get_index_of(key));
+            actions.arrange_by_key(|(key, _)| declared(context, key));
         }
         let (mut machinery, mut writes, mut calls) = (self.timers, Vec::new(), Vec::new());
-        for (key, Control { action, direct, sets, resets, waits }) in self.actions {
+        for (key, Control { action, direct, sets, resets, waits }) in actions {
             let span = action.span;
             let mut settle = |hint, causes| any(causes).map(|cause| context.wire(hint, cause, span, &mut machinery));
             let (is_set, is_reset) = (settle("set", sets), settle("reset", resets));
@@ -115,11 +118,9 @@ impl Controls {
                 .iter()
                 .filter(|_| context.runtime == Runtime::Iec)
                 .fold(is_on, |on, reset| on.and(!reset.clone()));
-            let is_variable =
-                !declared.contains_key(&key) && context.signatures.type_name(&action).as_deref() == Some("BOOL");
-            let elementary =
-                context.signatures.type_name(&action).filter(|name| crate::scan::Type::named(name).is_some());
-            if let Some(name) = elementary.filter(|_| !is_variable && !declared.contains_key(&key)) {
+            let type_name = context.signatures.type_name(&action).filter(|_| declared(context, &key).is_none());
+            let is_variable = type_name.as_deref() == Some("BOOL");
+            if let Some(name) = type_name.filter(|name| !is_variable && crate::scan::Type::named(name).is_some()) {
                 context.report(CHART.at(
                     span,
                     format!("This variable is {name}. A step's action must be a BOOL variable or an action."),

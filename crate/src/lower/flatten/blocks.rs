@@ -8,11 +8,7 @@ use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::graphical::{UNDECLARED_INSTANCE, UNWIRED, WIRING};
 use crate::syntax::ast::*;
 use crate::syntax::drawing::{Block, Kind, Port};
-use crate::syntax::project::{Dialect, UnitKind};
-
-fn lists(names: &[String], port: &Port) -> bool {
-    names.iter().any(|name| port.is(name))
-}
+use crate::syntax::project::{Dialect, Section, UnitKind};
 
 fn dotted(name: &Name) -> Expr {
     let mut parts = name.text.split('.');
@@ -39,13 +35,14 @@ impl Flow<'_, '_> {
     pub fn block(&mut self, index: usize, block: &Block) {
         let (element, span) = (&self.elements[index], self.elements[index].span);
         let signature = self.context.signatures.signature(&block.type_name.text);
-        let signature = signature.as_ref();
-        let is_enable = |port: &Port| port.is("EN") && !signature.is_some_and(|it| lists(&it.inputs, port));
+        let signature = signature.as_deref();
+        let section = |pin| signature.and_then(|it| it.section(pin));
+        let is_enable = |port: &Port| port.is("EN") && !matches!(section("EN"), Some(Section::Input | Section::InOut));
         let enabled = element.inputs.iter().position(is_enable).and_then(|port| self.enable(index, port));
         let instance = self.instance(index, block, signature);
         let ports: Vec<usize> = (0..element.inputs.len()).filter(|&port| !is_enable(&element.inputs[port])).collect();
         let arguments = self.arguments(index, &ports, signature, enabled.is_some());
-        let is_standard_function = signature.is_some_and(|it| it.is_standard && it.kind == UnitKind::Function);
+        let is_standard_function = signature.is_some_and(Signature::is_standard_function);
         if is_standard_function && arguments.is_empty() && !self.feeds_something(index) {
             let message = format!("This {} has no wires on its pins, so it has no effect.", block.type_name.text);
             self.report(index, UNWIRED.at(span, message));
@@ -70,7 +67,7 @@ impl Flow<'_, '_> {
             (0..self.elements[earlier].outputs.len()).for_each(|pin| self.settle(earlier, pin));
         }
         let (mut outputs, result) = self.outputs(index, instance.as_ref(), signature, &mut call);
-        if signature.is_some_and(|it| !it.is_standard && !it.outputs.iter().any(|it| it.eq_ignore_ascii_case("ENO"))) {
+        if signature.is_some_and(|it| !it.is_standard) && section("ENO") != Some(Section::Output) {
             let wire = self.output_wire("ENO", span, &mut call, &mut outputs);
             outputs.succeeded = Some(wire);
         }
@@ -83,7 +80,10 @@ impl Flow<'_, '_> {
                     .copied()
                     .or(element.outputs.iter().find_map(|it| it.assigns.as_deref().filter(|_| !it.is("ENO"))));
                 let value = Expr::new(ExprKind::Call(Box::new(call)), span);
-                vec![Stmt::new(StmtKind::Let { name: Name::new(name, span), value, like: like.cloned() }, span)]
+                vec![Stmt::new(
+                    StmtKind::Let { name: Name::new(name, span), value, like: like.map(|it| self.copy(it)) },
+                    span,
+                )]
             }
             (None, None) => vec![Stmt::new(StmtKind::Call(call), span)],
         };
@@ -131,10 +131,9 @@ impl Flow<'_, '_> {
             (Some(_), None) => return Some(self.context.memory(&type_name.text, &type_name.text, span)),
             (_, Some(instance)) => instance,
         };
-        let is_new = |name: &Name| !self.context.output.declarations.iter().any(|it| it.name.is(&name.text));
         if let ExprKind::Name(name) = &instance.kind
             && !self.context.signatures.is_declared(&name.text)
-            && is_new(name)
+            && self.context.output.undeclared.insert(name.key())
         {
             self.context.declare(&name.text, &type_name.text, name.span);
             if self.context.dialect != Dialect::RungElements {
@@ -166,16 +165,16 @@ impl Flow<'_, '_> {
     ) -> Vec<Argument> {
         let element = &self.elements[index];
         // CODESYS numbers an operator's pins in its own way, or leaves them unnamed.
-        let is_operator = signature.is_some_and(|it| it.is_standard && it.kind == UnitKind::Function);
+        let is_operator = signature.is_some_and(Signature::is_standard_function);
         let by_position = is_operator && self.context.dialect == Dialect::Codesys;
-        let mut arguments = Vec::new();
+        let (mut arguments, is_wired) = (Vec::new(), ports.iter().any(|&at| !element.inputs[at].wires.is_empty()));
         for (position, &at) in ports.iter().enumerate() {
             let port = &element.inputs[at];
             let listed = signature.and_then(|it| it.inputs.get(position));
             let name = if port.name.is_empty() { listed } else { Some(&port.name).filter(|_| !by_position) };
             let pin = name.map(|name| Name::new(name, element.span));
             let Some(mut value) = self.input(index, at) else {
-                if pin.is_none() && ports.iter().any(|&other| !element.inputs[other].wires.is_empty()) {
+                if pin.is_none() && is_wired {
                     self.report(
                         index,
                         WIRING.at(element.span, format!("Input {} of this block has no wire.", position + 1)),
@@ -183,9 +182,8 @@ impl Flow<'_, '_> {
                 }
                 continue;
             };
-            let is_in_out = port.in_out
-                || signature.is_some_and(|it| name.is_some_and(|name| lists(&it.in_outs, &Port::named(name))));
-            if let Some(variable) = self.variable_behind(port).filter(|_| is_in_out) {
+            let is_in_out = port.in_out || signature.and_then(|it| it.section(name?)) == Some(Section::InOut);
+            if is_in_out && let Some(variable) = self.variable_behind(port) {
                 let result = pin.clone().filter(|_| signature.is_none());
                 arguments.extend(result.map(|pin| Argument::Out { pin, target: variable.clone(), negated: false }));
                 arguments.push(Argument::In { pin, value: variable });
@@ -210,7 +208,7 @@ impl Flow<'_, '_> {
             let source = &self.elements[wire.from];
             let output = Some(&source.outputs[wire.pin]).filter(|it| !it.negated && it.edge.is_none())?;
             match &source.kind {
-                Kind::Variable(variable) => return Some(variable.clone()),
+                Kind::Variable(variable) => return Some(self.copy(variable)),
                 _ => port = source.inputs.iter().find(|input| output.in_out && input.is(&output.name))?,
             }
         }
@@ -238,7 +236,7 @@ impl Flow<'_, '_> {
     ) -> (Outputs, Option<String>) {
         let (element, mut outputs, mut result, mut position) = (&self.elements[index], Outputs::default(), None, 0);
         for (pin, port) in element.outputs.iter().enumerate() {
-            let is_declared = signature.is_some_and(|it| lists(&it.outputs, port));
+            let is_declared = signature.and_then(|it| it.section(&port.name)) == Some(Section::Output);
             if port.is("ENO") && !is_declared {
                 outputs.values.push(None);
                 continue;
@@ -251,7 +249,7 @@ impl Flow<'_, '_> {
                     element.inputs.iter().find(|it| it.is(name)).and_then(|it| self.variable_behind(it))
                 }
                 _ if signature.is_none() && !self.is_wanted(index, pin) => None,
-                Some(instance) => Some(instance.clone().member(name)),
+                Some(instance) => Some(self.copy(instance).member(name)),
                 None if position == 1 && !is_declared => {
                     let name = result.insert(self.context.fresh_name("result"));
                     outputs.wires.push(name.clone());
@@ -296,7 +294,7 @@ impl Flow<'_, '_> {
     pub fn previous_output(&mut self, block: &Block, port: &Port) -> Option<Expr> {
         let is_function = self.context.signatures.signature(&block.type_name.text)?.kind == UnitKind::Function;
         let is_plain = !port.is("ENO") && !port.name.is_empty() && !port.in_out && port.edge.is_none();
-        let instance = block.instance.clone().filter(|_| is_plain && !is_function)?;
+        let instance = self.copy(block.instance.as_ref().filter(|_| is_plain && !is_function)?);
         Some(instance.member(&port.name).negated_if(port.negated))
     }
 
@@ -307,7 +305,7 @@ impl Flow<'_, '_> {
         if port.is("ENO") || port.edge.is_some() {
             return "BOOL".into();
         }
-        let mut types = vec![self.context.signatures.signature(&block.type_name.text).and_then(|it| it.result)];
+        let mut types = vec![self.context.signatures.signature(&block.type_name.text).and_then(|it| it.result.clone())];
         let operands =
             element.inputs.iter().rev().filter(|port| !["EN", "G", "K", "N"].iter().any(|name| port.is(name)));
         for source in operands.flat_map(|port| &port.wires).map(|wire| &self.elements[wire.from]) {

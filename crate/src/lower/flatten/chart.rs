@@ -3,7 +3,7 @@
 use super::actions::{Activity, Controls};
 use super::{Context, step_name};
 use crate::source::codes::graphical::{CHART, CHART_ORDER};
-use crate::source::{Span, did_you_mean};
+use crate::source::{Span, Speller};
 use crate::syntax::ast::*;
 use crate::syntax::project::{Chart, Dialect, Hook, Transition};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -99,7 +99,7 @@ pub fn statements(chart: &Chart, controls: &[Name], late: Vec<Stmt>, span: Span,
 fn test(transition: &Transition, enabled: Expr, context: &mut Context) -> (Expr, Vec<Stmt>) {
     let (span, condition) = (transition.span, &transition.condition);
     let mut preparation = transition.preparation.clone();
-    let is_transition = |name: &Name| context.unit.transitions.iter().any(|it| it.name.is(&name.text));
+    let is_transition = |name: &Name| context.signatures.body_index(&name.key()) > Some(context.unit.actions.len());
     let named = condition.parts().filter(|(part, _)| matches!(&part.kind, ExprKind::Name(name) if is_transition(name)));
     preparation.extend(named.map(|(part, _)| run(part)));
     let condition = Expr::new(ExprKind::Probe { pin: 0, value: Box::new(condition.clone()) }, span);
@@ -125,13 +125,13 @@ pub fn restart(clock: Expr, span: Span) -> Stmt {
 }
 
 fn is_sound(chart: &Chart, span: Span, context: &mut Context) -> bool {
-    let (mut names, mut errors) = (FxHashSet::default(), Vec::new());
+    let (mut names, mut errors, speller) = (FxHashSet::default(), Vec::new(), Speller::default());
     for step in chart.steps.iter().filter(|step| !names.insert(step.name.key())) {
         errors.push(CHART.at(step.name.span, format!("Two steps are named `{}`.", step.name.text)));
     }
     let mentioned = chart.transitions.iter().flat_map(|transition| transition.from.iter().chain(&transition.to));
     for name in mentioned.filter(|name| !names.contains(&name.key())).take(20) {
-        let hint = did_you_mean(&name.text, chart.steps.iter().map(|step| &*step.name.text));
+        let hint = speller.did_you_mean(&name.text, chart.steps.iter().map(|step| &*step.name.text));
         errors.push(CHART.at(name.span, format!("There is no step `{}`.", name.text)).maybe_hint(hint));
     }
     if !chart.steps.is_empty() && !chart.steps.iter().any(|step| step.initial) {

@@ -10,6 +10,9 @@ use crate::syntax::drawing::{Drawing, Element, Kind};
 use crate::syntax::project::{Chart, Step, Transition};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Each step of a transition, and each action of a step, becomes several statements.
+const VISITS_OF_A_LINK: usize = 16;
+
 pub fn statements(drawing: &Drawing, span: Span, context: &mut Context) -> Vec<Stmt> {
     let elements = &drawing.elements;
     let (mut above, mut below) = (vec![Vec::new(); elements.len()], vec![Vec::new(); elements.len()]);
@@ -28,7 +31,7 @@ pub fn statements(drawing: &Drawing, span: Span, context: &mut Context) -> Vec<S
     for (index, element) in elements.iter().enumerate() {
         let problem = match &element.kind {
             Kind::Transition { condition, negated, priority } => {
-                let (from, to) = (steps_beside(elements, &above, index), steps_beside(elements, &below, index));
+                let (from, to) = (steps_beside(&flow, &above, index), steps_beside(&flow, &below, index));
                 match condition.clone().or_else(|| flow.read_condition(index, 1)) {
                     Some(condition) if !from.is_empty() && !to.is_empty() => {
                         let (preparation, condition) =
@@ -41,15 +44,23 @@ pub fn statements(drawing: &Drawing, span: Span, context: &mut Context) -> Vec<S
                     None => CHART.at(element.span, "This transition has no condition."),
                 }
             }
+            Kind::Actions(list) if !flow.affords(list.len().saturating_mul(above[index].len() * VISITS_OF_A_LINK)) => {
+                break;
+            }
             Kind::Actions(_) if !above[index].iter().any(|&step| matches!(elements[step].kind, Kind::Step(_))) => {
                 UNWIRED.at(element.span, "This action block is wired to no step, so it has no effect.")
             }
-            Kind::Step(_) | Kind::JumpStep if !steps_beside(elements, &above, index).is_empty() => {
+            Kind::Step(_) | Kind::JumpStep if !steps_beside(&flow, &above, index).is_empty() => {
                 CHART.at(element.span, "This follows a step with no transition between them.")
             }
             _ => continue,
         };
-        flow.report(index, problem);
+        if flow.affords(0) {
+            flow.report(index, problem);
+        }
+    }
+    if !flow.affords(0) {
+        return flow.networks();
     }
     let mut late = flow.late.take().unwrap_or_default();
     late.extend(flow.networks());
@@ -69,9 +80,10 @@ pub fn statements(drawing: &Drawing, span: Span, context: &mut Context) -> Vec<S
 }
 
 /// The nearest steps and jumps, through any branching.
-fn steps_beside(elements: &[Element], neighbours: &[Vec<usize>], start: usize) -> Vec<Name> {
+fn steps_beside(flow: &Flow, neighbours: &[Vec<usize>], start: usize) -> Vec<Name> {
     let (mut steps, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), neighbours[start].clone());
-    while let Some(index) = pending.pop() {
+    let elements = flow.elements;
+    while let Some(index) = pending.pop().filter(|_| flow.affords(VISITS_OF_A_LINK)) {
         match elements[index].kind {
             _ if !seen.insert(index) => {}
             Kind::Step(_) | Kind::JumpStep => steps.push(elements[index].label.clone()),

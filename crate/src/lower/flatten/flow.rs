@@ -8,11 +8,14 @@ use crate::source::codes::graphical::{UNWIRED, WIRING};
 use crate::syntax::ast::*;
 use crate::syntax::drawing::{Drawing, Element, Kind, Port, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::Cell;
 
 /// A longer series of contacts is cut into wires, so that expressions stay shallow.
 const LONGEST_SERIES: u32 = 24;
 /// Under `openplc`, an element is read again for each sink that it feeds.
 const MOST_VISITS_EACH: usize = 200;
+const MOST_VISITS: usize = 8_000_000;
+const VISITS_OF_A_COPY: usize = 4;
 
 /// The value on an output pin.
 #[derive(Clone)]
@@ -45,7 +48,7 @@ pub(super) struct Flow<'a, 'c> {
     /// The depth of the deepest value that the element in hand has taken.
     depth: u32,
     rereads: bool,
-    visits_left: usize,
+    visits_left: Cell<usize>,
 }
 
 impl<'a, 'c> Flow<'a, 'c> {
@@ -68,7 +71,7 @@ impl<'a, 'c> Flow<'a, 'c> {
         let (statements, late, held, ran, callers, pending, feedback) = Default::default();
         Self {
             rereads: context.runtime == Runtime::Openplc && !drawing.sequential,
-            visits_left: (count + 10_000) * MOST_VISITS_EACH,
+            visits_left: Cell::new(MOST_VISITS.min((count + 10_000) * MOST_VISITS_EACH)),
             done: vec![false; count],
             numbers: vec![0; count],
             depth: 0,
@@ -114,13 +117,26 @@ impl<'a, 'c> Flow<'a, 'c> {
                 _ => body.push(Stmt::new(StmtKind::Network { number, body: piece }, element.span)),
             }
         }
-        if self.visits_left == 0 {
+        if !self.affords(0) {
             self.report(
                 0,
                 LIMIT.at(self.elements[0].span, "These wires are tangled past the limit of what is followed."),
             );
+            body.clear();
         }
         body
+    }
+
+    /// Once this is false, what is being built may be left unfinished: [`Self::networks`] refuses the drawing.
+    pub fn affords(&self, visits: usize) -> bool {
+        self.visits_left.update(|left| left.saturating_sub(visits));
+        self.visits_left.get() > 0
+    }
+
+    /// One long operand may be read by many elements.
+    pub fn copy(&self, operand: &Expr) -> Expr {
+        let is_afforded = self.affords(0) && self.affords(operand.parts().count() * VISITS_OF_A_COPY);
+        if is_afforded { operand.clone() } else { Expr::boolean(false, operand.span) }
     }
 
     fn warn_of_dead_ends(&mut self) {
@@ -168,14 +184,15 @@ impl<'a, 'c> Flow<'a, 'c> {
     fn cone(&mut self, root: usize, stops_at_blocks: bool) -> Vec<usize> {
         let (mut order, mut stack) = (Vec::new(), vec![(root, false)]);
         let mut is_open = FxHashMap::default();
-        while let Some((index, is_finished)) = stack.pop().filter(|_| self.visits_left > 0) {
+        while let Some((index, is_finished)) =
+            stack.pop().filter(|&(_, is_finished)| self.affords(usize::from(!is_finished)))
+        {
             let element = &self.elements[index];
             if is_finished {
                 is_open.insert(index, false);
                 order.push(index);
                 continue;
             }
-            self.visits_left -= 1;
             let is_skipped = self.done[index]
                 || is_open.contains_key(&index)
                 || index != root
@@ -198,8 +215,7 @@ impl<'a, 'c> Flow<'a, 'c> {
     /// Whether an in-out variable waits for an element that is waiting for it.
     fn feeds_back(&mut self, variable: usize, is_open: &FxHashMap<usize, bool>) -> bool {
         let (mut seen, mut pending) = (FxHashSet::default(), vec![variable]);
-        while let Some(index) = pending.pop().filter(|_| self.visits_left > 0) {
-            self.visits_left -= 1;
+        while let Some(index) = pending.pop().filter(|_| self.affords(1)) {
             if is_open.get(&index) == Some(&true) {
                 return true;
             }
@@ -224,7 +240,7 @@ impl<'a, 'c> Flow<'a, 'c> {
             Kind::LeftRail => Some(Expr::boolean(true, element.span)),
             Kind::Contact(operand) => {
                 let power = self.power(index, "passes no power");
-                let closed = probe(element, 1, self.modified(operand.clone(), &element.outputs[0], element));
+                let closed = probe(element, 1, self.modified(self.copy(operand), &element.outputs[0], element));
                 Some(if is_true(&power) { closed } else { power.and(closed) })
             }
             Kind::Junction => Some(self.power(index, "passes nothing on")),
@@ -233,7 +249,7 @@ impl<'a, 'c> Flow<'a, 'c> {
                 if element.is_store() {
                     self.store_variable(index, operand);
                 }
-                element.outputs.first().map(|port| self.modified(operand.clone(), port, element))
+                element.outputs.first().map(|port| self.modified(self.copy(operand), port, element))
             }
             _ => None,
         };
@@ -281,7 +297,7 @@ impl<'a, 'c> Flow<'a, 'c> {
     pub fn settle(&mut self, index: usize, pin: usize) {
         if let Some(Held { value, .. }) = self.held.remove(&(index, pin)) {
             let (name, span) = (self.context.fresh_name("wire"), self.elements[index].span);
-            let like = self.stored_in.get(&index).map(|&target| target.clone());
+            let like = self.stored_in.get(&index).map(|target| self.copy(target));
             self.statements.push(Stmt::new(StmtKind::Let { name: Name::new(&name, span), value, like }, span));
             self.held.insert((index, pin), Held { value: Expr::name(name, span), depth: 0 });
         }
@@ -311,7 +327,7 @@ impl<'a, 'c> Flow<'a, 'c> {
         }
         let port = &source.outputs[wire.pin];
         match &source.kind {
-            Kind::Variable(operand) => probe(source, 0, self.modified(operand.clone(), port, source)),
+            Kind::Variable(operand) => probe(source, 0, self.modified(self.copy(operand), port, source)),
             Kind::Block(block) if let Some(output) = self.previous_output(block, port) => output,
             _ if source.is_of_chart() => {
                 self.report(wire.from, WIRING.at(source.span, "This element of a chart is wired to one that is not."));
@@ -331,7 +347,11 @@ impl<'a, 'c> Flow<'a, 'c> {
     pub fn take_held(&mut self, index: usize, pin: usize) -> Option<Expr> {
         let held = self.held.get(&(index, pin))?;
         self.depth = self.depth.max(held.depth);
-        if held.depth == 0 { Some(held.value.clone()) } else { self.held.remove(&(index, pin)).map(|held| held.value) }
+        if held.depth == 0 {
+            Some(self.copy(&held.value))
+        } else {
+            self.held.remove(&(index, pin)).map(|held| held.value)
+        }
     }
 
     /// Whether only the left rail feeds this input, so that it is always true.

@@ -13,11 +13,15 @@ use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Expr, Name, Stmt};
 use crate::syntax::drawing::Language;
 use crate::syntax::project::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
 
 /// What flattening asks of the names around a body.
 pub trait Signatures {
     /// The pins of a function, a block type or a program, standard or the user's, without EN and ENO.
-    fn signature(&mut self, type_name: &str) -> Option<Signature>;
+    fn signature(&mut self, type_name: &str) -> Option<Rc<Signature>>;
+    /// Of one of the unit's actions or transitions. The main body is 0, and the actions come next.
+    fn body_index(&self, key: &str) -> Option<usize>;
     /// Whether the unit can see a variable or instance of this name.
     fn is_declared(&mut self, name: &str) -> bool;
     /// The name of the declared type of a variable such as `a.b[1]`, if it is elementary or a block.
@@ -33,9 +37,20 @@ pub struct Signature {
     pub inputs: Vec<String>,
     /// Without a function's result.
     pub outputs: Vec<String>,
-    pub in_outs: Vec<String>,
+    /// Of each variable, by its key.
+    pub sections: FxHashMap<String, Section>,
     /// The type of a function's result, unless it is that of its operands.
     pub result: Option<String>,
+}
+
+impl Signature {
+    fn section(&self, pin: &str) -> Option<Section> {
+        self.sections.get(&pin.to_uppercase()).copied()
+    }
+
+    fn is_standard_function(&self) -> bool {
+        self.is_standard && self.kind == UnitKind::Function
+    }
 }
 
 pub struct Context<'a> {
@@ -60,6 +75,8 @@ pub struct Flattened {
     pub transitions: u32,
     pub diagnostics: Vec<Diagnostic>,
     names: u32,
+    /// The keys of the instances among `declarations` that have the user's names.
+    undeclared: FxHashSet<String>,
 }
 
 /// The statements that a body stands for.

@@ -5,6 +5,7 @@ use super::{Parsed, Parser};
 use crate::source::codes::general::UNSUPPORTED;
 use crate::syntax::ast::{Expr, Name};
 use crate::syntax::project::*;
+use std::sync::Arc;
 
 impl Parser<'_> {
     pub(super) fn at_section(&self) -> Option<Section> {
@@ -69,6 +70,7 @@ impl Parser<'_> {
         }
         let initial = self.eat(":=").then(|| self.initializer()).transpose()?;
         self.expect(";")?;
+        let (data_type, initial) = (Arc::new(data_type), initial.map(Arc::new));
         let declare = |name| Declaration {
             initial: initial.clone(),
             address: address.clone(),

@@ -7,6 +7,7 @@ use crate::source::codes::general::{SYNTAX, UNSUPPORTED};
 use crate::source::{Diagnostics, Excerpt, SourceFile};
 use crate::syntax::ast::{ExprKind, Literal};
 use crate::syntax::project::*;
+use rustc_hash::FxHashMap;
 
 const OPENERS: [&str; 6] = ["PROGRAM", "FUNCTION_BLOCK", "FUNCTION", "TYPE", "CONFIGURATION", "VAR_GLOBAL"];
 
@@ -128,12 +129,17 @@ impl Parser<'_> {
     fn configuration(&mut self, project: &mut Project) -> Parsed<()> {
         self.skip();
         self.name()?;
+        let mut tasks = FxHashMap::default();
         while !self.eat("END_CONFIGURATION") {
             match self.text(0).to_ascii_uppercase().as_str() {
                 "RESOURCE" => self.skip_past("ON").and_then(|()| self.name()).map(drop)?,
                 "END_RESOURCE" | ";" => self.skip(),
-                "TASK" => project.tasks.push(self.task()?),
-                "PROGRAM" => project.instances.push(self.program_instance(&project.tasks)?),
+                "TASK" => {
+                    let task = self.task()?;
+                    tasks.insert(task.name.key(), project.tasks.len());
+                    project.tasks.push(task);
+                }
+                "PROGRAM" => project.instances.push(self.program_instance(&tasks)?),
                 "VAR_GLOBAL" | "VAR_CONFIG" | "VAR_ACCESS" => {
                     project.globals.push(GlobalList { name: None, variables: self.variable_blocks()? });
                 }
@@ -167,12 +173,12 @@ impl Parser<'_> {
         self.expect(")").map(|()| task)
     }
 
-    fn program_instance(&mut self, tasks: &[Task]) -> Parsed<ProgramInstance> {
+    fn program_instance(&mut self, tasks: &FxHashMap<String, usize>) -> Parsed<ProgramInstance> {
         self.skip();
         let name = self.name()?;
         let task = self.eat("WITH").then(|| self.name()).transpose()?.map(|task| {
             let missing = || SYNTAX.at(task.span, format!("There is no task `{}`.", task.text));
-            tasks.iter().rposition(|it| it.name.is(&task.text)).ok_or_else(missing)
+            tasks.get(&task.key()).copied().ok_or_else(missing)
         });
         let unit = self.expect(":").and_then(|()| self.name())?;
         let arguments = if self.at("(") { self.arguments()? } else { Vec::new() };

@@ -1,5 +1,6 @@
 //! Cuts text into tokens. Keywords are words like any other, since most of them may also name a variable.
 
+use super::is_too_long;
 use logos::{Filter, Lexer, Logos};
 use std::ops::Range;
 
@@ -34,6 +35,7 @@ pub enum Kind {
     /// Braces that may hold code, or choose which code is compiled.
     #[token("{", pragma)]
     Foreign,
+    TooLong,
     Unknown,
     End,
 }
@@ -84,6 +86,9 @@ pub fn tokens(text: &str, within: Range<usize>) -> impl Iterator<Item = Token> {
     let mut last_end = 0;
     std::iter::repeat_with(move || {
         let (kind, bytes) = match lexer.next() {
+            Some(Ok(Kind::Word | Kind::Integer | Kind::Real | Kind::Address)) if is_too_long(lexer.slice()) => {
+                (Kind::TooLong, lexer.span())
+            }
             Some(kind) => (kind.unwrap_or(Kind::Unknown), lexer.span()),
             None => (Kind::End, last_end..last_end),
         };

@@ -1,6 +1,5 @@
 //! Structured Text, Instruction List and textual SFC.
 
-mod allowance;
 mod chart;
 mod declaration;
 pub mod duration;
@@ -8,11 +7,12 @@ mod expression;
 mod file;
 mod instruction_list;
 mod lexer;
+mod limits;
 mod parser;
 mod statement;
 
-pub use allowance::Allowance;
 pub use file::read;
+pub use limits::{Allowance, is_too_long, too_long};
 pub use parser::{Parsed, Parser};
 
 use super::ast::{Expr, Stmt};

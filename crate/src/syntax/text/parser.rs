@@ -187,6 +187,7 @@ impl<'a> Parser<'a> {
 
     pub fn expected(&self, wanted: &str) -> Diagnostic {
         let found = match self.kind() {
+            Kind::TooLong => return super::too_long(self.span()),
             Kind::End => "the end of the text".to_owned(),
             Kind::OpenComment => "a comment that is never closed".to_owned(),
             _ => format!("`{}`", self.text(0).chars().take(40).collect::<String>()),

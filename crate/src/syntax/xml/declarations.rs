@@ -5,14 +5,15 @@ use crate::source::Diagnostic;
 use crate::source::codes::graphical::XML;
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::project::*;
-use crate::syntax::text::{self, Parsed};
+use crate::syntax::text::{self, Parsed, is_too_long, too_long};
 
 pub fn missing(node: Node, what: &str) -> Diagnostic {
     XML.at(node.tag_span(), format!("This <{}> has no {what}.", node.name()))
 }
 
 pub fn required(node: Node, key: &str) -> Parsed<Name> {
-    node.named(key).ok_or_else(|| missing(node, key))
+    let name = node.named(key).ok_or_else(|| missing(node, key))?;
+    if is_too_long(&name.text) { Err(too_long(name.span)) } else { Ok(name) }
 }
 
 fn expression(node: Node, key: &str) -> Parsed<Expr> {
@@ -27,7 +28,13 @@ pub fn variables(list: Node, section: Section, problems: &mut Vec<Diagnostic>) -
     let (constant, retain) = (list.is_set("constant"), list.is_set("retain") || list.is_set("persistent"));
     let declare = |node: Node| -> Parsed<Declaration> {
         let plain = Declaration::plain(required(node, "name")?, section, type_in(node, "type")?);
-        Ok(Declaration { initial: initial(node), address: node.named("address"), constant, retain, ..plain })
+        Ok(Declaration {
+            initial: initial(node).map(Into::into),
+            address: node.named("address"),
+            constant,
+            retain,
+            ..plain
+        })
     };
     list.all("variable").filter_map(|node| declare(node).map_err(|error| problems.push(error)).ok()).collect()
 }

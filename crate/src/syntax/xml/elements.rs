@@ -3,12 +3,15 @@
 use super::declarations::{missing, required};
 use super::tree::{Node, name_of};
 use super::units::{UnitReader, unknown_element};
-use crate::source::codes::general::UNSUPPORTED;
+use crate::source::codes::general::{LIMIT, UNSUPPORTED};
 use crate::source::codes::graphical::XML;
 use crate::source::{Diagnostic, Excerpt};
 use crate::syntax::ast::{Expr, Name};
 use crate::syntax::drawing::*;
 use crate::syntax::text::{self, Parsed};
+
+/// On one side of a block. Pins are looked for by name, one after another.
+const MOST_PINS: usize = 1_000;
 
 /// An element, and the `connectionPointIn` of each of its inputs. Wires are joined once all elements are known.
 pub struct Unjoined<'a> {
@@ -54,6 +57,11 @@ pub fn modifiers(node: Node, suffix: &str) -> Parsed<Port> {
 }
 
 impl Element {
+    pub(super) fn limit_pins(&self) -> Parsed<()> {
+        let refusal = || LIMIT.at(self.span, format!("This block is past the limit of {MOST_PINS} pins on a side."));
+        if self.is_block() && self.inputs.len().max(self.outputs.len()) > MOST_PINS { Err(refusal()) } else { Ok(()) }
+    }
+
     /// An element that is known by its variable. One that cannot be parsed is an error only if it takes part.
     pub(super) fn with_operand(node: Node, written: Option<Excerpt>, kind: fn(Expr) -> Kind) -> Self {
         let label = written.as_ref().map_or_else(|| Name::new("", node.tag_span()), name_of);
@@ -189,5 +197,5 @@ fn block<'a>(node: Node<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<Unjoined<
     if let (Some(_), [only]) = (node.extension("STCode"), &mut block.element.outputs[..]) {
         only.name = "ENO".into();
     }
-    Ok(block)
+    block.element.limit_pins().map(|()| block)
 }

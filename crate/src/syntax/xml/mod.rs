@@ -24,7 +24,7 @@ pub fn read(file: &SourceFile, diagnostics: &mut Diagnostics) -> Option<Project>
     }
     let (mut project, mut errors) = (Project { dialect: dialect(root), ..Project::default() }, Vec::new());
     gather(root, &mut project, &mut errors);
-    let errors = document.allowance.refusal(file).map_or(errors, |refusal| vec![refusal]);
+    let errors = document.allowance.outcome().map_or_else(|refusal| vec![refusal], |()| errors);
     let is_sound = errors.is_empty();
     diagnostics.extend(errors);
     is_sound.then_some(project)

@@ -82,5 +82,6 @@ fn block(
     }
     let first = outputs.iter().position(|port| port.is(first_output)).map(|at| outputs.remove(at));
     outputs.insert(0, first.unwrap_or_else(|| Port::named(first_output)));
-    Ok(drawing.add(number, element, inputs, outputs))
+    let index = drawing.add(number, element, inputs, outputs);
+    drawing.elements[index].limit_pins().map(|()| index)
 }

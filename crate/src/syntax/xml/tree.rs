@@ -62,8 +62,8 @@ impl<'a> Document<'a> {
                     open.extend(matches!(event, Event::Start(_)).then_some(document.entries.len()));
                     document.add(tag, start as u32..end).map_err(|why| malformed(start, why))?;
                     let added = Node { document: &document, index: document.entries.len() - 1 };
-                    if added.value("localId").is_some() && !document.allowance.admits_a_part() {
-                        document.allowance.refusal(file).map_or(Ok(()), Err)?;
+                    if added.value("localId").is_some() {
+                        document.allowance.admit_a_part()?;
                     }
                 }
                 Event::End(_) => {
@@ -195,7 +195,7 @@ impl<'a> Node<'a> {
 
     fn unescape(self, range: &Range<u32>) -> Excerpt {
         let mut excerpt = self.unescape_whole(range);
-        if !self.document.allowance.admits(&excerpt.text) {
+        if self.document.allowance.admit(&excerpt.text).is_err() {
             excerpt = Excerpt::verbatim(excerpt.file, range.start as usize, "");
         }
         excerpt

@@ -4,12 +4,14 @@ use super::elements::{Unjoined, element, is_network_title, point};
 use super::tree::Node;
 use super::units::UnitReader;
 use crate::source::Diagnostic;
-use crate::source::codes::general::UNSUPPORTED;
+use crate::source::codes::general::{LIMIT, UNSUPPORTED};
 use crate::source::codes::graphical::{REPEATED_MODIFIER, WIRING};
 use crate::syntax::drawing::*;
 use crate::syntax::project::Dialect;
 use crate::syntax::text::Parsed;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+const MOST_NESTED_BRANCHES: usize = 200;
 
 /// The element that has each `localId`, or None if several do.
 type Ids<'a> = FxHashMap<&'a str, Option<usize>>;
@@ -60,7 +62,9 @@ pub fn drawing(reader: &mut UnitReader, body: Node, language: Language, problems
             (0..elements.len()).for_each(|index| drop_repeated_modifiers(&mut elements, index));
         }
         let branches = body.all("vendorElement").filter_map(|node| node.extension("ParallelBranch"));
-        problems.extend(branches.filter_map(|branch| short_circuit(branch, &ids, &elements)));
+        let mut visits_left = elements.len() * MOST_NESTED_BRANCHES;
+        let skipping = branches.filter(|branch| branch.get("mode") == Some("sce"));
+        problems.extend(skipping.filter_map(|branch| short_circuit(branch, &ids, &elements, &mut visits_left)));
     }
     for index in continuations {
         let element = &mut elements[index];
@@ -99,6 +103,7 @@ fn wires(socket: Node, ids: &Ids, elements: &mut [Element], dialect: Dialect) ->
             && !outputs.iter().any(|port| name.is_none_or(|name| port.is(name)))
         {
             outputs.push(Port { is_implied: true, ..Port::named(name.unwrap_or_default()) });
+            elements[from].limit_pins()?;
         }
         let pin = output_pin(&elements[from], name, dialect);
         let pin = pin.ok_or_else(|| broken(format!("The block has no output `{}`.", name.unwrap_or_default())))?;
@@ -137,15 +142,16 @@ fn output_pin(source: &Element, name: Option<&str>, dialect: Dialect) -> Option<
 }
 
 /// In the mode `sce`, a block is skipped while a path of contacts beside it is closed.
-fn short_circuit(branch: Node, ids: &Ids, elements: &[Element]) -> Option<Diagnostic> {
+fn short_circuit(branch: Node, ids: &Ids, elements: &[Element], visits_left: &mut usize) -> Option<Diagnostic> {
     let sources = |node: Node| -> Vec<usize> {
         node.descendants().filter_map(|connection| *ids.get(connection.get("refLocalId")?)?).collect()
     };
-    let start = sources(branch.child("BranchInput")?);
+    let start = FxHashSet::from_iter(sources(branch.child("BranchInput")?));
     let has_block = |tree: Node| {
-        let (mut seen, mut pending) = (FxHashSet::from_iter(start.iter().copied()), sources(tree));
-        while let Some(index) = pending.pop() {
-            if seen.insert(index) {
+        let (mut seen, mut pending) = (FxHashSet::default(), sources(tree));
+        while let Some(index) = pending.pop().filter(|_| *visits_left > 0) {
+            *visits_left -= 1;
+            if !start.contains(&index) && seen.insert(index) {
                 if elements[index].is_block() {
                     return true;
                 }
@@ -155,7 +161,11 @@ fn short_circuit(branch: Node, ids: &Ids, elements: &[Element]) -> Option<Diagno
         false
     };
     let paths: Vec<bool> = branch.child("BranchTrees")?.children().map(has_block).collect();
-    (branch.get("mode") == Some("sce") && paths.contains(&true) && paths.contains(&false)).then(|| {
+    if *visits_left == 0 && !elements.is_empty() {
+        let message = format!("Parallel branches nest past the limit of {MOST_NESTED_BRANCHES} levels.");
+        return Some(LIMIT.at(branch.tag_span(), message));
+    }
+    (paths.contains(&true) && paths.contains(&false)).then(|| {
         let message = "A parallel branch that short-circuits a block is not supported.";
         UNSUPPORTED
             .at(branch.tag_span(), message)

@@ -1,87 +1,12 @@
-//! One tile as SVG, with the power and the values of a scan on it.
+//! How each kind of element looks.
 
-use super::sizes::{self, CHARACTER, LINE, brief};
-use super::{Figure, Tile};
+use super::{Painter, lit};
+use crate::diagram::Figure;
+use crate::diagram::sizes::{self, LINE, brief, wrapped};
 use crate::report::words::markup;
-use crate::scan::{Bits, Type};
-use crate::sorting::Arrange;
-use crate::syntax::drawing::{Drawing, Edge, Element, Kind, Point, Port};
+use crate::scan::Type;
+use crate::syntax::drawing::{Edge, Element, Kind, Point, Port};
 use std::fmt::Write;
-
-/// What a scan left on the drawing.
-pub trait Live {
-    /// None if the pin was not evaluated. Pin 1 of a contact is whether it is closed.
-    fn pin(&self, element: &Element, pin: usize) -> Option<(Type, Bits)>;
-    /// A variable as this body would name it, and its value as text.
-    fn variable(&self, name: &str) -> Option<(Type, Bits, String)>;
-}
-
-struct Painter<'a> {
-    drawing: &'a Drawing,
-    live: Option<&'a dyn Live>,
-    out: String,
-}
-
-/// A group for each figure carries `data-at`, the offset of its element in the file.
-pub fn tile(drawing: &Drawing, tile: &Tile, live: Option<&dyn Live>) -> String {
-    let mut painter = Painter { drawing, live, out: String::new() };
-    let (low, high) = (tile.low, tile.high);
-    if let Some(network) = tile.network {
-        let (width, height) = (high.x - low.x + 8.0, high.y - low.y);
-        _ = write!(
-            painter.out,
-            r#"<rect class="band" data-network="{network}" x="{}" y="{}" width="{width}" height="{height}"/>"#,
-            low.x - 4.0,
-            low.y
-        );
-        let level = tile
-            .figures
-            .iter()
-            .flat_map(|it| it.inputs.first().or(it.outputs.first()))
-            .map(|pin| pin.y)
-            .fold(high.y, f32::min);
-        painter.text("number end", low.x - 12.0, level + 4.0, &network.to_string());
-    }
-    for (line, text) in (0u8..).zip(&tile.heading) {
-        painter.text("remark", low.x + 10.0, low.y + 18.0 + f32::from(line) * LINE, text);
-    }
-    if tile.has_rails {
-        painter.path(if live.is_some() { "rail on" } else { "rail" }, &format!("M{} {}V{}", low.x, low.y, high.y));
-        painter.path("rail", &format!("M{} {}V{}", high.x, low.y, high.y));
-    }
-    // Live wires go on top, where they share a stretch with dead ones.
-    let mut routes: Vec<_> = tile
-        .figures
-        .iter()
-        .flat_map(|figure| &figure.routes)
-        .map(|route| (painter.is_powered(route.from, route.pin), route))
-        .collect();
-    routes.arrange_by_key(|&(is_on, _)| is_on);
-    for (is_on, route) in routes {
-        let points: Vec<String> = route.points.iter().map(|it| format!("{} {}", it.x, it.y)).collect();
-        painter.path(lit(is_on), &format!("M{}", points.join("L")));
-    }
-    tile.figures.iter().for_each(|figure| painter.figure(figure));
-    painter.out
-}
-
-/// Breaks a comment at its spaces.
-pub fn wrapped(text: &str, width: f32) -> Vec<String> {
-    let most = ((width - 16.0) / (CHARACTER * 0.88)).max(8.0) as usize;
-    let mut lines: Vec<String> = Vec::new();
-    for paragraph in text.lines().filter(|line| !line.trim().is_empty()).take(60) {
-        lines.push(String::new());
-        for word in paragraph.split_whitespace().take(400) {
-            match lines.last_mut() {
-                Some(line) if line.is_empty() || line.chars().count() + word.chars().count() < most => {
-                    *line += &format!("{} ", sizes::cut(word, most))
-                }
-                _ => lines.push(format!("{} ", sizes::cut(word, most))),
-            }
-        }
-    }
-    lines
-}
 
 /// What a screen reader says of an element. None for one that is only a line.
 pub fn describe(element: &Element) -> Option<String> {
@@ -103,10 +28,6 @@ pub fn describe(element: &Element) -> Option<String> {
     Some(format!("{kind} {}", brief(&element.label.text)).trim_end().to_owned())
 }
 
-fn lit(is_on: bool) -> &'static str {
-    if is_on { "on" } else { "" }
-}
-
 fn modifier(port: Option<&Port>) -> &'static str {
     match port.map(|port| (port.edge, port.latches, port.negated)) {
         Some((Some(Edge::Rising), ..)) => "P",
@@ -119,73 +40,7 @@ fn modifier(port: Option<&Port>) -> &'static str {
 }
 
 impl Painter<'_> {
-    fn path(&mut self, class: &str, data: &str) {
-        _ = write!(self.out, r#"<path class="{class}" d="{data}"/>"#);
-    }
-
-    fn rectangle(&mut self, class: &str, at: Point, size: Point) {
-        _ = write!(
-            self.out,
-            r#"<rect class="{class}" x="{}" y="{}" width="{}" height="{}" rx="2"/>"#,
-            at.x,
-            at.y,
-            size.x.max(0.0),
-            size.y.max(0.0)
-        );
-    }
-
-    fn text(&mut self, class: &str, x: f32, y: f32, text: &str) {
-        if !text.is_empty() {
-            _ = write!(self.out, r#"<text class="{class}" x="{x}" y="{y}">{}</text>"#, markup(text));
-        }
-    }
-
-    /// Squeezes a text that would not fit.
-    fn fitted(&mut self, class: &str, x: f32, y: f32, text: &str, room: f32) {
-        let text = sizes::cut(&brief(text), (room / CHARACTER / 0.62).max(3.0) as usize);
-        if sizes::width_of(&text) <= room {
-            return self.text(class, x, y, &text);
-        }
-        _ = write!(
-            self.out,
-            r#"<text class="{class}" x="{x}" y="{y}" textLength="{}" lengthAdjust="spacingAndGlyphs">{}</text>"#,
-            room.max(1.0),
-            markup(&text)
-        );
-    }
-
-    fn value(&self, index: usize, pin: usize) -> Option<(Type, Bits)> {
-        let (element, live) = (&self.drawing.elements[index], self.live?);
-        let member =
-            |name: &str| live.variable(&format!("{}.{name}", element.label.text)).map(|(ty, bits, _)| (ty, bits));
-        match element.kind {
-            Kind::LeftRail => Some((Type::Bool, 1)),
-            Kind::Step(_) => member("X"),
-            Kind::Block(_) => live.pin(element, pin).or_else(|| member(&element.outputs.get(pin)?.name)),
-            _ => live.pin(element, pin),
-        }
-    }
-
-    fn is_powered(&self, index: usize, pin: usize) -> bool {
-        let mut pending = vec![(index, pin)];
-        for _ in 0..256 {
-            let Some((index, pin)) = pending.pop() else { break };
-            match self.value(index, pin) {
-                Some((Type::Bool, 1)) => return true,
-                None if matches!(self.drawing.elements[index].kind, Kind::Junction) => {
-                    pending.extend(self.drawing.elements[index].wires().map(|wire| (wire.from, wire.pin)))
-                }
-                _ => {}
-            }
-        }
-        false
-    }
-
-    fn is_fed(&self, element: &Element) -> bool {
-        element.wires().any(|wire| self.is_powered(wire.from, wire.pin))
-    }
-
-    fn figure(&mut self, figure: &Figure) {
+    pub(super) fn figure(&mut self, figure: &Figure) {
         let (element, at, size) = (&self.drawing.elements[figure.element], figure.at, figure.size);
         let (label, bottom, middle) = (&element.label.text, at.y + size.y, at.x + size.x / 2.0);
         let description = describe(element).map(|it| markup(&it));

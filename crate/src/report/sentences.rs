@@ -1,0 +1,184 @@
+//! What several formats say of a report.
+
+use super::words::{counted, duration, grouped, listed};
+use super::{Coverage, Diagnostic, Driver, GoalStatus, Job, Options, Place, PropertyResult, Report, Verdict};
+use crate::source::FileId;
+use serde_json::Value;
+
+impl Report {
+    /// The name that a file was given by.
+    pub fn file_name(&self, file: FileId) -> &str {
+        self.files.iter().find(|digest| digest.file == file).map_or("", |digest| &digest.name)
+    }
+
+    /// The whole result in one line.
+    pub fn headline(&self) -> String {
+        if self.verdict == Verdict::Error {
+            let errors = self.diagnostics.iter().filter(|it| it.severity == crate::source::Severity::Error).count();
+            return format!("error: the input was refused with {}", counted(errors as u64, "error"));
+        }
+        if let Some(coverage) = &self.coverage {
+            return coverage.headline();
+        }
+        let verdicts = [Verdict::Violated, Verdict::Unknown, Verdict::Bounded, Verdict::Safe];
+        let tally = verdicts.into_iter().filter_map(|verdict| {
+            let count = self.properties.iter().filter(|property| property.verdict == verdict).count();
+            (count > 0).then(|| format!("{} {}", grouped(count as u64), self.verdict_word(verdict)))
+        });
+        let vacuous = self.properties.iter().filter(|property| property.vacuous).count();
+        let remark = if vacuous > 0 { format!(" ({vacuous} vacuous)") } else { String::new() };
+        format!("{}: {}{remark}", self.verdict_word(self.verdict), tally.collect::<Vec<_>>().join(", "))
+    }
+
+    fn verdict_word(&self, verdict: Verdict) -> &'static str {
+        match (self.job, verdict) {
+            (Job::Diff, Verdict::Safe) => "equivalent",
+            (Job::Diff, Verdict::Violated) => "different",
+            _ => verdict.name(),
+        }
+    }
+
+    /// What was read and assumed, a line for each.
+    pub(crate) fn basis(&self) -> Vec<String> {
+        let Some(read) = &self.ingestion else { return Vec::new() };
+        let mut lines = vec![format!(
+            "Read {} and {} of {}, at {} a scan, under {}.",
+            counted(read.networks as u64, "network"),
+            counted(read.statements as u64, "statement"),
+            listed(&read.top, 6),
+            duration(read.period_ms),
+            read.runtime.name(),
+        )];
+        let mut by_reason = indexmap::IndexMap::<&str, Vec<&str>>::new();
+        self.inputs.iter().for_each(|input| by_reason.entry(&input.reason).or_default().push(&input.name));
+        lines.extend(by_reason.iter().map(|(reason, names)| format!("Inputs ({reason}): {}", listed(names, 12))));
+        if by_reason.is_empty() {
+            lines.push("There are no inputs.".into());
+        }
+        lines.extend(self.assumptions.iter().map(|assumption| format!("Assumed: {}", assumption.text)));
+        lines
+    }
+
+    /// How two versions differ beyond their outputs, a line for each.
+    pub(crate) fn changes(&self) -> Vec<String> {
+        let Some(comparison) = &self.comparison else { return Vec::new() };
+        let titles = |file| {
+            let places = comparison.changed.iter().filter(|place| place.location.file == file);
+            places.map(|place| place.title.clone()).collect::<Vec<_>>()
+        };
+        let lists = [
+            ("Added", comparison.added.clone()),
+            ("Removed", comparison.removed.clone()),
+            ("Changed in the old version", titles(FileId::Old)),
+            ("Changed in the new version", titles(FileId::Program)),
+        ];
+        let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
+        let verdicts = comparison.verdicts.iter().map(|pair| match pair.old == pair.new {
+            true => format!("{} is {} in both versions.", pair.id, pair.new.name()),
+            false => format!("{} was {} and is now {}.", pair.id, pair.old.name(), pair.new.name()),
+        });
+        lists.map(|(heading, items)| format!("{heading}: {}", listed(items, 12))).chain(verdicts).collect()
+    }
+
+    /// `Rung 2 of Main (motor.xml:40:7)`.
+    pub(crate) fn describe_place(&self, place: &Place) -> String {
+        let location = place.location;
+        format!("{} ({}:{}:{})", place.title, self.file_name(location.file), location.line, location.column)
+    }
+
+    /// `motor.xml:40:7: warning[double-coil]: …`.
+    pub(crate) fn describe_diagnostic(&self, diagnostic: &Diagnostic) -> String {
+        let place = match (diagnostic.file, diagnostic.line, diagnostic.column) {
+            (Some(file), Some(line), Some(column)) => format!("{}:{line}:{column}: ", self.file_name(file)),
+            _ => String::new(),
+        };
+        format!("{place}{}[{}]: {}", diagnostic.severity.name(), diagnostic.code, diagnostic.advised())
+    }
+
+    /// The evidence for a verdict, short of its trace, a line for each piece.
+    pub(crate) fn evidence(&self, property: &PropertyResult) -> Vec<String> {
+        let mut lines: Vec<_> = property.notes.iter().map(|note| note.text.clone()).collect();
+        lines.extend(property.explanation.iter().map(|sentence| sentence.text.clone()));
+        lines.extend(property.fault.iter().map(|place| format!("It happens in {}.", self.describe_place(place))));
+        let suspects = property.suspects.iter().take(3).zip(1..);
+        lines.extend(suspects.map(|(place, rank)| format!("Suspect {rank}: {}", self.describe_place(place))));
+        lines
+    }
+}
+
+impl Options {
+    /// `engine: auto; scan_budget: 8; watchdog`. What is off or empty is left out.
+    pub(crate) fn in_words(&self) -> String {
+        let Ok(Value::Object(options)) = serde_json::to_value(self) else { return String::new() };
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let worded = options.iter().filter_map(|(name, value)| match value {
+            Value::Bool(is_on) => is_on.then(|| name.clone()),
+            Value::Array(items) if items.is_empty() => None,
+            Value::Array(items) => Some(format!("{name}: {}", listed(items.iter().map(plain), usize::MAX))),
+            _ => Some(format!("{name}: {}", plain(value))),
+        });
+        worded.collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl Diagnostic {
+    /// The message, then the hint.
+    pub(crate) fn advised(&self) -> String {
+        self.hint.as_ref().map_or_else(|| self.message.clone(), |hint| format!("{} Hint: {hint}", self.message))
+    }
+}
+
+impl PropertyResult {
+    /// The ingestion check of its variables: `Fwd, Rev written; Stop input`.
+    pub(crate) fn drivers(&self) -> Option<String> {
+        let words = [
+            (Driver::Written, "written in the scan"),
+            (Driver::Input, "input"),
+            (Driver::Parameter, "parameter"),
+            (Driver::Constant, "never written"),
+        ];
+        let groups = words.into_iter().filter_map(|(driver, word)| {
+            let names = listed(self.variables.iter().filter(|it| it.driver == driver).map(|it| &it.name), 8);
+            (!names.is_empty()).then(|| format!("{names}: {word}"))
+        });
+        Some(groups.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+    }
+
+    /// A symbol for the verdict, so that colour is not the only signal.
+    pub(crate) fn mark(&self) -> char {
+        match self.verdict {
+            Verdict::Safe if self.vacuous => '⚠',
+            Verdict::Safe => '✔',
+            Verdict::Bounded | Verdict::Unknown => '?',
+            Verdict::Violated | Verdict::Error => '✖',
+        }
+    }
+}
+
+impl Coverage {
+    fn headline(&self) -> String {
+        let count = |status| grouped(self.goals.iter().filter(|goal| goal.status == status).count() as u64);
+        format!(
+            "{} of {} covered by {}; {} proved unreachable, {} undecided",
+            count(GoalStatus::Covered),
+            counted(self.goals.len() as u64, "goal"),
+            counted(self.tests.len() as u64, "test"),
+            count(GoalStatus::Unreachable),
+            count(GoalStatus::Undecided),
+        )
+    }
+}
+
+impl super::Goal {
+    /// What became of it, in words.
+    pub(crate) fn outcome(&self) -> String {
+        match (self.status, self.test, self.scan) {
+            (GoalStatus::Covered, Some(test), Some(scan)) => {
+                format!("covered by test {test} at scan {}", grouped(scan))
+            }
+            (GoalStatus::Covered, ..) => "covered".into(),
+            (GoalStatus::Unreachable, ..) => "proved unreachable".into(),
+            (GoalStatus::Undecided, ..) => "undecided".into(),
+        }
+    }
+}
