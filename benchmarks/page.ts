@@ -60,6 +60,7 @@ export async function pageTimes(cases: Case[]): Promise<void> {
     await page.close();
   }
   const page = await visit(browser, site.url);
+  await page.locator("[data-file=props]").waitFor();
   const loaded = await page.evaluate<string[]>("performance.getEntriesByType('resource').map((it) => it.name)");
   const scripts = assets.filter(
     (name) => name.endsWith(".js") && (name.startsWith("worker") || loaded.some((url) => url.endsWith(name))),

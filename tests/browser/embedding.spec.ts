@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { serve } from "../../benchmarks/chromium.ts";
-import { copied, expect, read, root, test, verdictIs } from "./support.ts";
+import { copied, editor, expect, read, root, test, verdictIs } from "./support.ts";
 
 /** Serves a page from an origin of its own. */
 async function visit(page, folder, html) {
@@ -24,6 +24,8 @@ test("the demo's instances share one worker, and link to the playground", async 
   expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical").map(({ id }) => id)).toEqual(
     [],
   );
+  await first.getByText("Edit the properties").click();
+  await expect(editor(first, "props")).toContainText("kind");
   await page.goto(await second.getByRole("link").getAttribute("href"));
   await verdictIs(page, "safe");
 });

@@ -83,6 +83,13 @@ test("a saved workspace of version 1 still opens", async ({ page, site }) => {
   await expect(page.getByLabel("Budget")).toHaveValue("5");
 });
 
+test("the verdict does not wait for the editor, which says so if it cannot be fetched", async ({ page, site }) => {
+  await page.route(/\/view-.*\.js$/, (route) => route.abort());
+  await page.goto(site);
+  await verdictIs(page, "violated");
+  await expect(page.getByText("could not be fetched")).toBeVisible();
+});
+
 test.describe(() => {
   test.use({ serviceWorkers: "allow" });
   test("it works offline after one visit", async ({ app, context }) => {
@@ -91,5 +98,7 @@ test.describe(() => {
     await app.reload();
     await verdictIs(app, "violated");
     await example(app, "junction");
+    await tab(app, "Inputs");
+    await expect(app.getByLabel("Runtime")).toBeVisible();
   });
 });

@@ -19,7 +19,7 @@ const comment = (close: RegExp) => [
 ];
 
 /** Structured Text, Instruction List and rung text share their comments, literals and operators. */
-export const iecText = StreamLanguage.define(
+const iecText = StreamLanguage.define(
   simpleMode({
     start: [
       { regex: /\/\/.*/, token: "comment" },
@@ -41,13 +41,9 @@ const markup = StreamLanguage.define(xml);
 /** Past this, highlighting would cost more than it gives. */
 const LONGEST_HIGHLIGHTED = 4_000_000;
 
-export function isXml(start: string): boolean {
-  return /^\s*</.test(start);
-}
-
 export function programLanguage(start: string, length: number): Extension {
   if (length > LONGEST_HIGHLIGHTED) return NONE;
-  return isXml(start) ? markup : iecText;
+  return /^\s*</.test(start) ? markup : iecText;
 }
 
 const NONE: Extension = [];

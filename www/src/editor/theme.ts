@@ -33,8 +33,6 @@ const frame = EditorView.theme({
   ".cm-diagnostic": { fontFamily: "var(--sans)", maxWidth: "60ch" },
   ".cm-searchMatch": { background: "var(--warn-wash)", outline: "1px solid var(--warn)" },
   ".cm-suspect": { background: "var(--bad-wash)", boxShadow: "inset 3px 0 var(--bad)" },
-  ".cm-changed": { background: "var(--warn-wash)", boxShadow: "inset 3px 0 var(--warn)" },
-  ".cm-focus": { background: "var(--accent-wash)" },
 });
 
 export const theme = [frame, syntaxHighlighting(colours)];

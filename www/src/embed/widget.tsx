@@ -2,6 +2,7 @@
 
 import { effect } from "@preact/signals";
 import { render, type VNode } from "preact";
+import { useState } from "preact/hooks";
 import { messageOf, newVerifier } from "../core.ts";
 import { Editor } from "../editor/editor.tsx";
 import { Bench } from "../model/bench.ts";
@@ -45,6 +46,7 @@ export async function mount(host: HTMLElement): Promise<void> {
 }
 
 function Widget({ bench }: { bench: Bench }): VNode {
+  const [isEditing, setEditing] = useState(false);
   const workspace = bench.workspace.value;
   const fragment = useAnswer(() => toFragment(workspace).catch(() => ""), [workspace]);
   return (
@@ -52,9 +54,9 @@ function Widget({ bench }: { bench: Bench }): VNode {
       <ProgramPane bench={bench} />
       <ResultsPane bench={bench} />
       {bench.viewer.trace.value && <TracePane bench={bench} />}
-      <details class="block">
+      <details class="block" onToggle={({ currentTarget }) => setEditing(currentTarget.open)}>
         <summary>Edit the properties</summary>
-        <Editor bench={bench} file="props" />
+        {isEditing && <Editor bench={bench} file="props" />}
       </details>
       <a href={`${PLAYGROUND}#${fragment ?? ""}`} target="_blank" rel="noopener">
         Open in the rungproof playground

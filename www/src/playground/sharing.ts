@@ -3,13 +3,13 @@
 import type { Format } from "../core.ts";
 import type { Bench } from "../model/bench.ts";
 import { content } from "../model/verification.ts";
+import { asMarkup } from "../text.ts";
 import { toFragment } from "../workspace/link.ts";
 import { DEFAULT_SETTINGS, type Workspace } from "../workspace/workspace.ts";
 
 export const EXTENSIONS = { html: "html", sarif: "sarif", junit: "junit.xml", json: "json" } as const;
 
 const beside = (name: string): string => new URL(name, location.href).href;
-const escaped = (text: string): string => text.replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 export async function link(workspace: Workspace): Promise<string> {
   return `${beside("./")}#${await toFragment(workspace)}`;
@@ -17,7 +17,7 @@ export async function link(workspace: Workspace): Promise<string> {
 
 export async function frameCode(workspace: Workspace): Promise<string> {
   const source = `${beside("frame.html")}#${await toFragment(workspace)}`;
-  return `<iframe src="${escaped(source)}" title="rungproof" loading="lazy" width="100%" height="760" frameborder="0"></iframe>`;
+  return `<iframe src="${asMarkup(source)}" title="rungproof" loading="lazy" width="100%" height="760" frameborder="0"></iframe>`;
 }
 
 export function embedCode({ program, props, old, settings }: Workspace): string {
@@ -28,9 +28,9 @@ export function embedCode({ program, props, old, settings }: Workspace): string 
     .map(([key, value]) => ` ${key.replace("_", "-")}${value === true ? "" : `="${value}"`}`)
     .join("");
   const slots = Object.entries({ program, props, old }).map(([slot, source]) =>
-    source?.text ? `<pre slot="${slot}">\n${escaped(source.text)}</pre>\n` : "",
+    source?.text ? `<pre slot="${slot}">\n${asMarkup(source.text)}</pre>\n` : "",
   );
-  return `<script type="module" src="${escaped(beside("embed.js"))}"></script>\n<div><rungproof-check${attributes}>\n${slots.join("")}</rungproof-check></div>`;
+  return `<script type="module" src="${asMarkup(beside("embed.js"))}"></script>\n<div><rungproof-check${attributes}>\n${slots.join("")}</rungproof-check></div>`;
 }
 
 export function rendered(bench: Bench, format: Format): Promise<string> {

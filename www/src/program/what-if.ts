@@ -2,7 +2,8 @@
 
 import type { ChangeSpec, Text } from "@codemirror/state";
 import type { Part } from "../core.ts";
-import { positions } from "../model/document.ts";
+import { positions } from "../editor/history.ts";
+import { asMarkup } from "../text.ts";
 
 export function negate(doc: Text, part: Part): ChangeSpec {
   const { from, to } = positions(doc, part.range);
@@ -24,6 +25,5 @@ export function force(doc: Text, part: Part, isClosed: boolean): ChangeSpec {
 export function relabel(doc: Text, part: Part, label: string): ChangeSpec {
   const { from } = positions(doc, part.range);
   const isXml = doc.sliceString(from, from + 1) === "<";
-  const insert = isXml ? label.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`) : label;
-  return { ...positions(doc, part.label_range), insert };
+  return { ...positions(doc, part.label_range), insert: isXml ? asMarkup(label) : label };
 }

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Bench } from "../model/bench.ts";
 import { parseTime, TIME_HINT, timeLiteral } from "../time.ts";
-import { submitted } from "../ui/controls.tsx";
+import { submitted } from "../ui/forms.ts";
 import { editProperties } from "./edit.ts";
 import { SENTENCES } from "./sentences.ts";
 

@@ -1,4 +1,5 @@
 import { messageOf } from "../core.ts";
+import { historyOf } from "../editor/history.ts";
 import type { Bench } from "../model/bench.ts";
 import { PropertyFile } from "./property-file.ts";
 
@@ -16,7 +17,7 @@ export function editProperties(bench: Bench, change: (file: PropertyFile) => voi
   try {
     const file = new PropertyFile(bench.props.source.peek().text);
     change(file);
-    bench.props.replaceAll(file.toString());
+    historyOf(bench.props).replaceAll(file.toString());
     bench.verify();
     return undefined;
   } catch (error) {

@@ -5,7 +5,8 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Tag } from "../core.ts";
 import type { Bench } from "../model/bench.ts";
-import { IconButton, submitted } from "../ui/controls.tsx";
+import { IconButton } from "../ui/controls.tsx";
+import { submitted } from "../ui/forms.ts";
 import { editProperties, readProperties } from "./edit.ts";
 import { type ListKey, type PropertyFile, sameName } from "./property-file.ts";
 

@@ -3,8 +3,10 @@ import { useEffect, useState } from "preact/hooks";
 import { Editor } from "../editor/editor.tsx";
 import type { Bench } from "../model/bench.ts";
 import { Tabs } from "../ui/controls.tsx";
-import { Builder } from "./builder.tsx";
-import { InputsPanel } from "./inputs-panel.tsx";
+import { deferred } from "../ui/deferred.tsx";
+
+const Builder = deferred(async () => (await import("./builder.tsx")).Builder);
+const InputsPanel = deferred(async () => (await import("./inputs-panel.tsx")).InputsPanel);
 
 type View = "file" | "add" | "inputs";
 

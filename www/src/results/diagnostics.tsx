@@ -2,10 +2,10 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Diagnostic } from "../core.ts";
+import { type Diagnostic, messageOf } from "../core.ts";
 import type { Bench } from "../model/bench.ts";
-import { editProperties } from "../properties/edit.ts";
 import { Action } from "../ui/controls.tsx";
+import { fetched } from "../ui/deferred.tsx";
 import { Mark } from "./headline.tsx";
 
 const TONES = { error: "bad", warning: "warn", note: "open" } as const;
@@ -24,6 +24,10 @@ export function Diagnostics({
     bench.reveal(file, range);
     if (severity === "error" && file === "program") bench.chosenView.value = "source";
   };
+  const addStub = (name: string) =>
+    fetched(import("../properties/edit.ts"))
+      .then(({ editProperties }) => editProperties(bench, (file) => file.add("stubs", name)), messageOf)
+      .then(setProblem);
   return (
     <ul class="diagnostics" aria-label={label}>
       {diagnostics.map((diagnostic) => {
@@ -45,11 +49,7 @@ export function Diagnostics({
                   {severity} {code}
                   {proved_by && `, proved by ${proved_by}`}
                 </span>
-                {stub && (
-                  <Action onClick={() => setProblem(editProperties(bench, (file) => file.add("stubs", stub)))}>
-                    Treat its outputs as unknown
-                  </Action>
-                )}
+                {stub && <Action onClick={() => addStub(stub)}>Treat its outputs as unknown</Action>}
                 {trace && <Action onClick={() => bench.select(undefined, trace)}>Show the run</Action>}
               </span>
             </span>

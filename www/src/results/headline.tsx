@@ -4,7 +4,8 @@ import { CircleCheck, CircleHelp, CircleX, LoaderCircle, TriangleAlert } from "l
 import type { VNode } from "preact";
 import type { Report, Verdict } from "../core.ts";
 import type { Bench } from "../model/bench.ts";
-import { Action, counted } from "../ui/controls.tsx";
+import { counted } from "../text.ts";
+import { Action } from "../ui/controls.tsx";
 
 export type Tone = "good" | "bad" | "warn" | "open";
 const ICONS = { good: CircleCheck, bad: CircleX, warn: TriangleAlert, open: CircleHelp };

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Report } from "../core.ts";
 import type { Bench } from "../model/bench.ts";
+import { counted } from "../text.ts";
 import { formatTime } from "../time.ts";
-import { counted } from "../ui/controls.tsx";
 import { Diagnostics } from "./diagnostics.tsx";
 import { Headline } from "./headline.tsx";
 import { Changes, Goals } from "./review.tsx";
@@ -19,7 +19,7 @@ export function ResultsPane({ bench }: { bench: Bench }): VNode {
       <div class={isStale ? "scroller stale" : "scroller"} tabIndex={0}>
         {story && (
           <p class="example">
-            <strong>{story.title}.</strong> {story.lines.join(" ")}
+            <strong>{story.title.replace(/[^.?!]$/, "$&.")}</strong> {story.lines.join(" ")}
           </p>
         )}
         {errors.length > 0 && <Diagnostics bench={bench} label="Errors" diagnostics={errors} />}

@@ -3,7 +3,8 @@
 import type { VNode } from "preact";
 import type { Comparison, Coverage } from "../core.ts";
 import type { Bench } from "../model/bench.ts";
-import { Action, counted } from "../ui/controls.tsx";
+import { counted } from "../text.ts";
+import { Action } from "../ui/controls.tsx";
 import { Mark, toneOf } from "./headline.tsx";
 import { PlaceLink } from "./verdicts.tsx";
 

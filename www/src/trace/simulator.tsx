@@ -4,7 +4,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Viewer } from "../model/viewer.ts";
 import { parseTime, TIME_HINT } from "../time.ts";
-import { Action, submitted } from "../ui/controls.tsx";
+import { Action } from "../ui/controls.tsx";
+import { submitted } from "../ui/forms.ts";
 
 const MOST_SHOWN = 24;
 
