@@ -61,6 +61,13 @@ fn json_is_printed_for_piped_and_for_refused_input() {
 }
 
 #[test]
+fn an_error_far_along_a_line_is_given_its_own_column() {
+    let printed =
+        rungproof("check -", &format!("PROGRAM Main (* é *){}nothing := TRUE; END_PROGRAM", " ".repeat(200))).1;
+    assert!(printed.contains("--> standard input:1:221\n") && !printed.contains(":::"), "{printed}");
+}
+
+#[test]
 fn out_writes_evidence_that_stays_in_its_folder_and_replays() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("out");

@@ -75,6 +75,51 @@ fn codesys_repeats_the_negation_of_a_lone_contact_on_its_pin() {
 }
 
 #[test]
+fn set_or_reset_on_a_pin_that_stores_nothing_is_refused() {
+    let ladder = Ladder::with("e:R_TRIG")
+        .contact("0", "a", "")
+        .block("R_TRIG", "e", &[("CLK", "1")], "Q")
+        .coil("2.Q", "p", "")
+        .xml();
+    assert_eq!(check(&ladder, "").verdict, Verdict::Safe);
+    for place in [r#"<variable formalParameter="CLK""#, r#"<variable formalParameter="Q""#, "<contact"] {
+        let report = check(&ladder.replace(place, &format!(r#"{place} storage="set""#)), "");
+        assert_eq!(codes(&report, Severity::Error), ["unsupported"], "{place}");
+    }
+}
+
+#[test]
+fn an_attribute_that_acts_at_power_up_is_refused() {
+    let in_text = |name, code| text(&format!("VAR {{attribute '{name}'}} k : BOOL := TRUE; END_VAR"), code);
+    let data = |name| format!(r#"<addData><data><Attributes><Attribute Name="{name}"/></Attributes></data></addData>"#);
+    let on_unit = |name| Ladder::with("u:User").unit("User", &format!("<ST/>{}", data(name))).xml();
+    let unused = |name| on_unit(name).replace(r#"<derived name="User"/>"#, "<BOOL/>");
+    let marked = format!("{}</variable></localVars>", data("no_init"));
+    let on_variable = |read| {
+        Ladder::with("k:BOOL")
+            .contact("0", read, "")
+            .coil("1", "p", "")
+            .xml()
+            .replace("</variable></localVars>", &marked)
+    };
+    let before_unit = format!("{{attribute 'call_after_global_init_slot' := '50000'}} {}", text("", ""));
+    for program in [
+        in_text("no_init", "p := k;"),
+        on_variable("k"),
+        on_unit("call_after_init"),
+        unused("call_after_global_init_slot"),
+        before_unit,
+    ] {
+        assert_eq!(codes(&check(&program, ""), Severity::Error), ["unsupported"], "{program}");
+    }
+    for program in
+        [in_text("hide", "p := k;"), in_text("no_init", "p := a;"), on_variable("a"), unused("call_after_init")]
+    {
+        assert_eq!(check(&program, "").verdict, Verdict::Safe, "{program}");
+    }
+}
+
+#[test]
 fn a_block_may_name_its_outputs_only_in_its_wires() {
     let ladder = Ladder::with("s:SR").value("a").block("SR", "s", &[("S1", "1")], "").coil("2.Q1", "p", "");
     assert_eq!(breaks(&ladder.xml(), "a -> p"), None);

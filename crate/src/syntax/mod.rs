@@ -1,6 +1,7 @@
 //! Readers: from the text of a file to a [`project::Project`]. They know nothing of types or scans.
 
 pub mod ast;
+mod attributes;
 pub mod drawing;
 pub mod project;
 pub mod properties;

@@ -3,7 +3,7 @@
 use super::{Context, order};
 use crate::scan::Runtime;
 use crate::source::Diagnostic;
-use crate::source::codes::general::LIMIT;
+use crate::source::codes::general::{LIMIT, UNSUPPORTED};
 use crate::source::codes::graphical::{UNWIRED, WIRING};
 use crate::syntax::ast::*;
 use crate::syntax::drawing::{Drawing, Element, Kind, Port, Wire};
@@ -98,7 +98,7 @@ impl<'a, 'c> Flow<'a, 'c> {
             network.elements.iter().for_each(|&index| self.numbers[index] = network.number);
         }
         self.context.output.networks = networks.iter().filter(|network| network.number > 0).count() as u32;
-        self.warn_of_dead_ends();
+        self.report_idle_parts();
         let mut body: Vec<Stmt> = Vec::new();
         for index in order::turns(self.drawing, &networks, &self.readers, self.context.runtime) {
             let (element, number) = (&self.elements[index], self.numbers[index]);
@@ -139,8 +139,15 @@ impl<'a, 'c> Flow<'a, 'c> {
         if is_afforded { operand.clone() } else { Expr::boolean(false, operand.span) }
     }
 
-    fn warn_of_dead_ends(&mut self) {
+    /// What is drawn, and would otherwise be passed over without a word.
+    fn report_idle_parts(&mut self) {
         for (index, element) in self.elements.iter().enumerate() {
+            let inputs = element.inputs.iter().filter(|_| !element.is_store());
+            if inputs.chain(&element.outputs).any(|port| port.latches.is_some() && port.assigns.is_none()) {
+                let refusal =
+                    UNSUPPORTED.at(element.span, "Set or reset on a pin that stores nothing is not supported.");
+                self.report(index, refusal.hint("Use a set or reset coil, and wire its variable to the pin."));
+            }
             if matches!(element.kind, Kind::Contact(_)) && self.readers[index] == 0 {
                 let message = format!("The contact `{}` feeds nothing, so it has no effect.", element.label.text);
                 self.report(index, UNWIRED.at(element.span, message));

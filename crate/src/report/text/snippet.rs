@@ -4,7 +4,7 @@ use super::Terminal;
 use crate::report::Diagnostic;
 use crate::report::words::printable;
 use crate::source::{Severity, TextRange};
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::ops::Range;
 
 /// How many bytes of a long line are shown before a span, and from its start. A whole export may be one line.
@@ -24,12 +24,14 @@ impl Terminal<'_> {
             None => printable(&format!("in {unit}")),
         });
         let file = diagnostic.file.and_then(|id| self.files.iter().find(|file| file.id == id));
+        let mut places = None;
         if let (Some(file), Some(range), Some(column)) = (file, diagnostic.range, diagnostic.column) {
             let (line, marked) = excerpt(file.text(), range);
-            let origin = Origin::path(printable(file.name)).line(range.line as usize).char_column(column as usize);
+            let (path, shown) = (printable(file.name), line[..marked.start].chars().count() + 1);
+            // The renderer counts columns from the start of the excerpt.
+            places = Some([shown, column as usize].map(|column| format!("{path}:{}:{column}", range.line)));
             let mark = AnnotationKind::Primary.span(marked).label(label);
-            group =
-                group.element(origin).element(Snippet::source(line).line_start(range.line as usize).annotation(mark));
+            group = group.element(Snippet::source(line).path(path).line_start(range.line as usize).annotation(mark));
         } else if let Some(label) = label {
             group = group.element(Level::NOTE.message(label));
         }
@@ -40,6 +42,9 @@ impl Terminal<'_> {
             group = group.element(Level::HELP.message(printable(hint)));
         }
         let mut text = Renderer::styled().render(&[group]) + "\n";
+        if let Some([shown, real]) = places {
+            text = text.replacen(&shown, &real, 1);
+        }
         text.extend(diagnostic.trace.iter().map(super::trace_table));
         text
     }

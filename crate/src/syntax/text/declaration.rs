@@ -4,6 +4,7 @@ use super::lexer::Kind;
 use super::{Parsed, Parser};
 use crate::source::codes::general::UNSUPPORTED;
 use crate::syntax::ast::{Expr, Name};
+use crate::syntax::attributes::{PowerUp, effect_of_pragma, uninitialised};
 use crate::syntax::project::*;
 use std::sync::Arc;
 
@@ -57,6 +58,7 @@ impl Parser<'_> {
     }
 
     fn declaration(&mut self, section: Section) -> Parsed<Vec<Declaration>> {
+        let no_init = (effect_of_pragma(self.text(0)) == Some(PowerUp::SkipsInitialValue)).then(|| self.advance().span);
         let is_unnamed = self.at("AT") && self.token(1).kind == Kind::Address;
         let names = if is_unnamed { vec![Name::new(self.text(1), self.span())] } else { self.list(Self::name)? };
         let address = match self.eat("AT") {
@@ -70,7 +72,7 @@ impl Parser<'_> {
         }
         let initial = self.eat(":=").then(|| self.initializer()).transpose()?;
         self.expect(";")?;
-        let (data_type, initial) = (Arc::new(data_type), initial.map(Arc::new));
+        let (data_type, initial) = (Arc::new(no_init.map_or(data_type, uninitialised)), initial.map(Arc::new));
         let declare = |name| Declaration {
             initial: initial.clone(),
             address: address.clone(),

@@ -1,6 +1,7 @@
 //! Cuts text into tokens. Keywords are words like any other, since most of them may also name a variable.
 
 use super::is_too_long;
+use crate::syntax::attributes::effect_of_pragma;
 use logos::{Filter, Lexer, Logos};
 use std::ops::Range;
 
@@ -68,7 +69,9 @@ fn pragma(lexer: &mut Lexer<Kind>) -> Filter<()> {
     let end = rest.find(close).map(|at| at + close.len());
     lexer.bump(end.unwrap_or(rest.len()));
     let word = rest.trim_start().split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
-    let is_harmless = end.is_some() && WITHOUT_EFFECT.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let is_harmless = end.is_some()
+        && WITHOUT_EFFECT.iter().any(|it| it.eq_ignore_ascii_case(word))
+        && effect_of_pragma(lexer.slice()).is_none();
     if is_harmless { Filter::Skip } else { Filter::Emit(()) }
 }
 

@@ -1,12 +1,14 @@
 //! A cursor over tokens, and the errors met so far.
 
 use super::lexer::{Kind, Token, tokens};
-use crate::source::codes::general::{LIMIT, SYNTAX};
+use crate::source::codes::general::{LIMIT, SYNTAX, UNSUPPORTED};
 use crate::source::{Diagnostic, Excerpt, Span};
 use crate::syntax::ast::{MAX_DEPTH, Name};
 use std::ops::Range;
 
 pub type Parsed<T> = Result<T, Diagnostic>;
+
+pub(super) const FOREIGN: &str = "Inline C, or a pragma that may change the code,";
 
 const LOOKAHEAD: usize = 4;
 const MOST_ERRORS: usize = 100;
@@ -188,6 +190,7 @@ impl<'a> Parser<'a> {
     pub fn expected(&self, wanted: &str) -> Diagnostic {
         let found = match self.kind() {
             Kind::TooLong => return super::too_long(self.span()),
+            Kind::Foreign => return UNSUPPORTED.at(self.span(), format!("{FOREIGN} is not supported.")),
             Kind::End => "the end of the text".to_owned(),
             Kind::OpenComment => "a comment that is never closed".to_owned(),
             _ => format!("`{}`", self.text(0).chars().take(40).collect::<String>()),

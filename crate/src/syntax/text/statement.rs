@@ -1,6 +1,7 @@
 //! Structured Text statements.
 
 use super::lexer::{ASSERT, Kind};
+use super::parser::FOREIGN;
 use super::{Parsed, Parser};
 use crate::syntax::ast::*;
 
@@ -52,7 +53,7 @@ impl Parser<'_> {
             _ if self.kind() == Kind::Assertion => self.assertion()?,
             _ if self.kind() == Kind::Foreign => {
                 self.skip();
-                StmtKind::Unsupported("Inline C, or a pragma that may change the code,".into())
+                StmtKind::Unsupported(FOREIGN.into())
             }
             _ if self.at_name() && self.sees(1, ":") => {
                 let label = self.advance();

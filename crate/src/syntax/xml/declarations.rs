@@ -1,9 +1,10 @@
 //! Variables, types and initial values.
 
 use super::tree::Node;
-use crate::source::Diagnostic;
 use crate::source::codes::graphical::XML;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Expr, ExprKind, Name};
+use crate::syntax::attributes::{PowerUp, effect_of, uninitialised};
 use crate::syntax::project::*;
 use crate::syntax::text::{self, Parsed, is_too_long, too_long};
 
@@ -14,6 +15,12 @@ pub fn missing(node: Node, what: &str) -> Diagnostic {
 pub fn required(node: Node, key: &str) -> Parsed<Name> {
     let name = node.named(key).ok_or_else(|| missing(node, key))?;
     if is_too_long(&name.text) { Err(too_long(name.span)) } else { Ok(name) }
+}
+
+/// Where an attribute with this effect stands inside an element.
+pub fn attribute(owner: Node, effect: PowerUp) -> Option<Span> {
+    let has_effect = |node: &Node| node.name() == "Attribute" && node.get("Name").and_then(effect_of) == Some(effect);
+    owner.descendants().find(has_effect).map(Node::tag_span)
 }
 
 fn expression(node: Node, key: &str) -> Parsed<Expr> {
@@ -27,7 +34,9 @@ pub fn variables(list: Node, section: Section, problems: &mut Vec<Diagnostic>) -
     }
     let (constant, retain) = (list.is_set("constant"), list.is_set("retain") || list.is_set("persistent"));
     let declare = |node: Node| -> Parsed<Declaration> {
-        let plain = Declaration::plain(required(node, "name")?, section, type_in(node, "type")?);
+        let no_init = node.all("addData").find_map(|data| attribute(data, PowerUp::SkipsInitialValue));
+        let data_type = no_init.map_or_else(|| type_in(node, "type"), |at| Ok(uninitialised(at)))?;
+        let plain = Declaration::plain(required(node, "name")?, section, data_type);
         Ok(Declaration {
             initial: initial(node).map(Into::into),
             address: node.named("address"),

@@ -94,7 +94,7 @@ impl<'a> Unjoined<'a> {
         let target = plug.and_then(|plug| plug.child("expression")).map(Node::text);
         let target = target.filter(|target| !target.text.trim().is_empty());
         let assigns = target.map(|target| text::expression(&target)).transpose()?.map(Box::new);
-        if port.latches.is_some() && assigns.is_none() || assigns.is_some() && !self.element.is_block() {
+        if assigns.is_some() && !self.element.is_block() {
             return Err(UNSUPPORTED.at(owner.tag_span(), "A store on this output is not supported."));
         }
         self.element.outputs.push(Port { at: offset(plug), assigns, ..port });

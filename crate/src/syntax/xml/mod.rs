@@ -9,6 +9,7 @@ mod tree;
 mod units;
 mod wiring;
 
+use super::attributes::PowerUp;
 use super::project::{Dialect, GlobalList, Project};
 use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::text::FORMAT;
@@ -60,7 +61,12 @@ fn dialect(root: Node) -> Dialect {
 fn gather(node: Node, project: &mut Project, errors: &mut Vec<Diagnostic>) {
     match node.name() {
         "pou" => match units::unit(node, project.dialect) {
-            Ok(unit) => project.units.push(unit),
+            Ok(mut unit) => {
+                let refusal = |at| UNSUPPORTED.at(at, "An attribute that runs code at power-up is not supported.");
+                errors.extend(declarations::attribute(node, PowerUp::CallsUnit).map(refusal));
+                unit.problems.extend(declarations::attribute(node, PowerUp::CallsMethod).map(refusal));
+                project.units.push(unit);
+            }
             Err(error) => errors.push(error),
         },
         "dataType" => project.types.extend(declarations::type_declaration(node)),
