@@ -73,7 +73,7 @@ function Evidence({ bench, property }: { bench: Bench; property: PropertyResult 
   };
   return (
     <div class="evidence">
-      {description && <p class="muted">{description}</p>}
+      {description && description !== property.claim && <p class="muted">{description}</p>}
       {notes.map(({ text, kind }) => (
         <p key={text} class={kind === "advice" ? "" : "caution"}>
           {text}
