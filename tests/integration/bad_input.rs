@@ -152,6 +152,21 @@ fn an_empty_property_file_is_remarked_on() {
 }
 
 #[test]
+fn broken_yaml_is_told_its_cause() {
+    for (properties, cause) in [
+        ("```yaml\n- { id: P, kind: absence, expression: p }\n```", "backticks"),
+        ("- id: P\n  kind:\u{A0}absence\n  expression: p", "Line 2 has a no-break space"),
+        ("- id: P\n\u{A0}\u{A0}kind: absence\n\u{A0}\u{A0}expression: p", "Line 2 has a no-break space"),
+        ("properties:\n\t- id: P", "not tabs"),
+        ("- id: P\n  kind: absence\n  expression: %IX0.0", "in quotes"),
+    ] {
+        let report = check("OTE(p) := XIC(a);", properties);
+        let hint = report.diagnostics.iter().find_map(|it| it.hint.as_deref()).unwrap_or_default();
+        assert!(hint.contains(cause), "{properties}: {hint}");
+    }
+}
+
+#[test]
 fn a_wrong_option_or_key_suggests_the_nearest() {
     let mut request = request(&text("", ""), "- { id: Prop, kind: invariant, expression: a }");
     request.options.properties = vec!["Porp".into()];

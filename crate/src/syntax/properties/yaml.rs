@@ -53,11 +53,9 @@ pub fn parse(file: &SourceFile) -> Result<Option<Node>, Diagnostic> {
     for item in Parser::new_from_str(&file.text) {
         let (event, at) = item.map_err(|error| {
             let at = offset(error.marker().index());
-            let line = file.text[..at].rsplit('\n').next().unwrap_or_default();
-            let hint = if line.contains('\t') { "Indent with spaces, not tabs." } else { QUOTING };
             PROPERTY_FILE
                 .at(Span::new(file.id, at..at), format!("This is not valid YAML: {}.", error.info()))
-                .hint(hint)
+                .hint(likely_cause(&file.text, at))
         })?;
         let span = Span::new(file.id, offset(at.start.index())..offset(at.end.index()));
         let (node, anchor) = match event {
@@ -109,6 +107,22 @@ pub fn parse(file: &SourceFile) -> Result<Option<Node>, Diagnostic> {
         }
     }
     Ok(root)
+}
+
+fn likely_cause(text: &str, at: usize) -> String {
+    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    // The parser takes such a space for part of a word, and stumbles some lines later.
+    let misplaced_space =
+        |line: &str| line.trim_start_matches([' ', '-']).starts_with('\u{A0}') || line.contains(":\u{A0}");
+    if text[line_start..].starts_with("```") {
+        "Leave out the lines of backticks that came with the copied text.".into()
+    } else if let Some(index) = text.lines().position(misplaced_space) {
+        format!("Line {} has a no-break space, as text copied from a web page may. Type a plain one.", index + 1)
+    } else if text[line_start..at].contains('\t') {
+        "Indent with spaces, not tabs.".into()
+    } else {
+        QUOTING.into()
+    }
 }
 
 fn scalar(file: &SourceFile, text: &str, style: ScalarStyle, span: Span) -> Node {
