@@ -89,6 +89,19 @@ fn set_or_reset_on_a_pin_that_stores_nothing_is_refused() {
 }
 
 #[test]
+fn a_made_up_modifier_or_a_second_socket_is_refused() {
+    let rung = |attributes| Ladder::with("").contact("0", "a", attributes).coil("1", "p", "").xml();
+    for harmless in [r#"type="normal""#, r#"Negated="false""#, r#"comment="start""#] {
+        assert_eq!(breaks(&rung(harmless), "p = a"), None, "{harmless}");
+    }
+    let doubled = |tag: &str| rung("").replace("</coil>", &format!("<{tag}/></coil>"));
+    let made_up = [r#"contactType="normallyClosed""#, r#"Negated="true""#, r#"negatedIn="true""#].map(rung);
+    for program in made_up.into_iter().chain(["connectionPointIn", "variable", "negated"].map(doubled)) {
+        assert_eq!(codes(&check(&program, ""), Severity::Error), ["xml"], "{program}");
+    }
+}
+
+#[test]
 fn an_attribute_that_acts_at_power_up_is_refused() {
     let in_text = |name, code| text(&format!("VAR {{attribute '{name}'}} k : BOOL := TRUE; END_VAR"), code);
     let data = |name| format!(r#"<addData><data><Attributes><Attribute Name="{name}"/></Attributes></data></addData>"#);

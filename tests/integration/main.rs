@@ -3,6 +3,7 @@
 mod bad_input;
 mod command;
 mod compatibility;
+mod declarations;
 mod docs;
 mod examples;
 mod expansion;

@@ -1,12 +1,13 @@
-//! Globals, and variables at an address.
+//! Globals, and the lists that they are in.
 
+use super::addresses::normal_address;
 use super::names::Ref;
 use super::shapes::Shape;
 use super::storage::Traits;
-use super::{Frame, InputReason, Lower, Lowering};
-use crate::scan::{Role, Storage, Type};
+use super::{Frame, Lower, Lowering, declared_twice};
+use crate::scan::Role;
 use crate::source::codes::general::UNSUPPORTED;
-use crate::source::codes::lowering::{MISSING_GLOBAL, RECURSION, SHARED_ADDRESS, UNKNOWN_NAME};
+use crate::source::codes::lowering::{MISSING_GLOBAL, RECURSION, TYPE, UNKNOWN_NAME};
 use crate::syntax::ast::Name;
 use crate::syntax::project::{Declaration, Dialect, Project, Section};
 use indexmap::IndexMap;
@@ -18,23 +19,24 @@ pub struct Globals<'p> {
     /// The keys of `declared` that each plain name could mean.
     by_name: FxHashMap<String, Vec<String>>,
     lists: FxHashSet<String>,
+    /// For a key of `declared`, the name in a second declaration, as of another resource.
+    repeated: FxHashMap<String, &'p Name>,
     /// None while its declaration is being read.
     allocated: FxHashMap<String, Option<Ref>>,
-    addresses: FxHashMap<String, (String, Ref)>,
-    /// The areas in use, such as `%Q`, and their sizes, such as `%QW`.
-    areas: FxHashSet<String>,
 }
 
 impl<'p> Globals<'p> {
     pub fn of(project: &'p Project) -> Self {
-        let (declared, by_name, lists, allocated, addresses, areas) = Default::default();
-        let mut globals = Self { declared, by_name, lists, allocated, addresses, areas };
+        let (declared, by_name, lists, repeated, allocated) = Default::default();
+        let mut globals = Self { declared, by_name, lists, repeated, allocated };
         let listed = project.globals.iter().flat_map(|list| list.variables.iter().map(|it| (list.name.as_ref(), it)));
         let in_units = project.units.iter().flat_map(|unit| &unit.variables).filter(|it| it.section == Section::Global);
         for (list, declaration) in listed.chain(in_units.map(|it| (None, it))) {
             let list_key = list.map(Name::key).unwrap_or_default();
             let key = format!("{list_key}.{}", declaration.name.key());
-            if !globals.declared.contains_key(&key) {
+            if globals.declared.contains_key(&key) {
+                globals.repeated.insert(key, &declaration.name);
+            } else {
                 globals.by_name.entry(declaration.name.key()).or_default().push(key.clone());
                 globals.declared.insert(key, (list.map(|list| &*list.text), declaration));
                 globals.lists.insert(list_key);
@@ -60,26 +62,6 @@ impl<'p> Globals<'p> {
     }
 }
 
-/// `%ix00.1` and `%I0.1` are `%IX0.1`.
-fn normal_address(address: &Name) -> String {
-    let key = address.key();
-    let (letters, numbers) = key.split_at(key.find(|it: char| it.is_ascii_digit()).unwrap_or(key.len()));
-    let numbers: Vec<_> =
-        numbers.split('.').map(|it| it.parse().map_or(it.to_owned(), |it: u64| it.to_string())).collect();
-    format!("{letters}{}{}", if letters.len() == 2 { "X" } else { "" }, numbers.join("."))
-}
-
-fn located(address: &str, traits: Traits) -> Traits {
-    let role = if address.starts_with("%Q") {
-        Role::Output
-    } else if traits.role == Role::Member {
-        Role::Plain
-    } else {
-        traits.role
-    };
-    Traits { role, input: address.starts_with("%I").then_some(InputReason::Located).or(traits.input), ..traits }
-}
-
 impl Lowering<'_> {
     /// What cannot be declared is an error only where it is used.
     pub(super) fn declare_globals(&mut self) {
@@ -99,6 +81,9 @@ impl Lowering<'_> {
     pub(super) fn listed_global(&mut self, key: &str) -> Option<Lower<Ref>> {
         let &(list, declaration) = self.globals.declared.get(key)?;
         let name = &declaration.name;
+        if let Some(again) = self.globals.repeated.get(key) {
+            return Some(Err(declared_twice(again)));
+        }
         if let Some(known) = self.globals.allocated.get(key) {
             return Some(
                 known.clone().ok_or_else(|| RECURSION.at(name.span, format!("`{}` is defined by itself.", name.text))),
@@ -117,7 +102,13 @@ impl Lowering<'_> {
     }
 
     /// Stands in for a global that was not exported.
-    pub(super) fn missing_global(&mut self, name: &Name, shape: std::rc::Rc<Shape>, traits: Traits) -> Lower<Ref> {
+    pub(super) fn missing_global(
+        &mut self,
+        name: &Name,
+        address: Option<&Name>,
+        shape: std::rc::Rc<Shape>,
+        traits: Traits,
+    ) -> Lower<Ref> {
         if let Some(Some(known)) = self.globals.allocated.get(&name.key()) {
             return Ok(known.clone());
         }
@@ -127,61 +118,30 @@ impl Lowering<'_> {
         );
         self.report(MISSING_GLOBAL.at(name.span, &text).hint("Export the whole project to have its real declaration."));
         self.assume("global", text.replace('`', ""));
-        let variable = self.allocate(&name.text, shape, Traits { is_constant: false, ..traits })?;
+        let variable = self.allocate_at(address, &name.text, shape, Traits { is_constant: false, ..traits })?;
         self.globals.allocated.insert(name.key(), Some(variable.clone()));
         Ok(variable)
     }
 
     pub(super) fn declare_variable(&mut self, name: &str, declaration: &Declaration, traits: Traits) -> Lower<Ref> {
         let shape = self.declared_shape(declaration)?;
-        let Some(written) = &declaration.address else { return self.allocate(name, shape, traits) };
-        let address = normal_address(written);
-        let Some((first_name, first)) = self.globals.addresses.get(&address).cloned() else {
-            let variable = self.allocate(name, shape, located(&address, traits))?;
-            if !address.contains('*') {
-                self.claim(address, name, &variable);
-            }
-            return Ok(variable);
+        let is_temporary = declaration.section == Section::Temporary;
+        if let Some(address) = declaration.address.as_ref().filter(|_| is_temporary) {
+            return Err(UNSUPPORTED.at(address.span, "A temporary variable with an address is not supported."));
+        }
+        self.allocate_at(declaration.address.as_ref(), name, shape, traits)
+    }
+
+    /// An external may repeat the address of its global, but not give it another.
+    pub(super) fn refuse_other_address(&self, external: &Declaration) -> Lower<()> {
+        let (Some(address), Some(keys)) = (&external.address, self.globals.by_name.get(&external.name.key())) else {
+            return Ok(());
         };
-        let sharing = format!("`{name}` and `{first_name}` are both at {address}");
-        if !first.shape.is_same(&shape) {
-            return Err(
-                UNSUPPORTED.at(written.span, format!("{sharing} with different types, which is not supported."))
-            );
+        let stated = keys.iter().find_map(|key| self.globals.declared[key].1.address.as_ref());
+        if stated.map(normal_address) == Some(normal_address(address)) {
+            return Ok(());
         }
-        if !name.rsplit('.').next().zip(first_name.rsplit('.').next()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)) {
-            self.report(SHARED_ADDRESS.at(written.span, format!("{sharing}, so they are one variable.")));
-        }
-        for (at, initial) in
-            (first.place.base.index()..).zip(shape.initial.iter()).filter(|(_, initial)| initial.is_some())
-        {
-            self.result.body.variables[at].initial = *initial;
-            self.facts[at].may_be_input &= self.result.body.variables[at].ty == Type::Bool;
-        }
-        Ok(first)
-    }
-
-    fn claim(&mut self, address: String, name: &str, variable: &Ref) {
-        let (area, size) = (address.get(..2).unwrap_or_default(), address.get(..3).unwrap_or_default());
-        if self.globals.areas.insert(size.into()) && !self.globals.areas.insert(area.into()) {
-            self.assume("addresses", "Addresses of different sizes, such as %QX0.0 and %QW0, do not overlap.");
-        }
-        self.globals.addresses.insert(address, (name.into(), variable.clone()));
-    }
-
-    /// An address that code names directly.
-    pub(super) fn at_address(&mut self, written: &Name) -> Lower<Ref> {
-        let address = normal_address(written);
-        if let Some((_, variable)) = self.globals.addresses.get(&address) {
-            return Ok(variable.clone());
-        }
-        let sizes = [("X", Type::Bool), ("B", Type::Byte), ("W", Type::Word), ("D", Type::Dword), ("L", Type::Lword)];
-        let size = sizes.into_iter().find(|(letter, _)| address.get(2..3) == Some(letter) && !address.contains('*'));
-        let (_, ty) =
-            size.ok_or_else(|| UNKNOWN_NAME.at(written.span, format!("`{}` names no address.", written.text)))?;
-        let traits = Traits { span: Some(written.span), ..Traits::new(Role::Plain, Storage::State) };
-        let variable = self.allocate(&address, self.types.elementary(ty), located(&address, traits))?;
-        self.claim(address.clone(), &address, &variable);
-        Ok(variable)
+        let message = format!("`{}` is at {} here, but the global is not.", external.name.text, address.text);
+        Err(TYPE.at(address.span, message))
     }
 }

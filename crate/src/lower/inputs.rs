@@ -73,6 +73,7 @@ impl Lowering<'_> {
 
     /// A variable that nothing writes becomes an input once something reads it.
     pub(super) fn note_read(&mut self, variable: VarId) {
+        self.facts[variable.index()].is_read = true;
         let facts = self.facts[variable.index()];
         let inferred = (facts.may_be_input && !self.result.is_written(variable)).then_some(InputReason::NeverWritten);
         if let Some(reason) =

@@ -1,5 +1,6 @@
 //! From a project to one scan body: names, types, instances and standard blocks.
 
+mod addresses;
 mod assignments;
 mod bodies;
 mod calls;
@@ -39,6 +40,10 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 type Lower<T> = Result<T, Diagnostic>;
+
+fn declared_twice(name: &ast::Name) -> Diagnostic {
+    DUPLICATE.at(name.span, format!("`{}` is declared twice.", name.text))
+}
 
 /// A unit of the project, or of the standard library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +96,7 @@ pub struct Lowering<'p> {
     unit_ids: FxHashMap<String, UnitId>,
     types: shapes::Types<'p>,
     globals: globals::Globals<'p>,
+    addresses: addresses::Addresses,
     /// By variable, what input inference needs.
     facts: Vec<storage::Facts>,
     /// The prefix of each instance's variable names.
@@ -148,6 +154,7 @@ impl<'p> Lowering<'p> {
         let mut lowering = Self {
             types: shapes::Types::of(project),
             globals: globals::Globals::of(project),
+            addresses: Default::default(),
             stubs: stubs::Stubs::new(environment, pins),
             speller: Speller::default(),
             assertions: FxHashMap::default(),
@@ -217,7 +224,7 @@ impl<'p> Lowering<'p> {
 
     /// Gives nothing if there were errors.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Option<Lowered> {
-        _ = self.spend(0, Span::default()).map_err(|error| self.report(error));
+        _ = self.spend(0, Span::default()).and_then(|()| self.refuse_overlaps()).map_err(|error| self.report(error));
         let is_sound = !self.diagnostics.has_errors();
         self.result.inputs.arrange_by_key(|&(variable, _)| variable);
         diagnostics.extend(self.diagnostics.into_vec());

@@ -136,7 +136,11 @@ impl Lowering<'_> {
             let error = UNKNOWN_NAME.at(name.span, format!("Several programs have a variable `{}`.", name.text));
             return Some(Err(error.hint(format!("Name its program too, as in `{}.{}`.", tops[0].0, name.text))));
         }
-        found.pop().or_else(|| tops.into_iter().find(|(instance, _)| name.is(instance)).map(|(_, top)| Ok(top)))
+        let mut namesakes = tops.into_iter().filter(|(instance, _)| name.is(instance));
+        let ambiguous = || DUPLICATE.at(name.span, format!("Several programs run under the name `{}`.", name.text));
+        found.pop().or_else(|| {
+            namesakes.next().map(|(_, top)| if namesakes.next().is_none() { Ok(top) } else { Err(ambiguous()) })
+        })
     }
 
     pub(super) fn program(&mut self, unit: UnitId) -> Lower<Ref> {
@@ -170,6 +174,7 @@ impl Lowering<'_> {
     }
 
     fn external(&mut self, unit: UnitId, declaration: &Declaration) -> Lower<Ref> {
+        self.refuse_other_address(declaration)?;
         let (name, global) = (&declaration.name, self.global(&declaration.name).transpose()?);
         if let Some(global) = global.as_ref().filter(|global| global.scalar().is_none()) {
             return Ok(global.clone());
@@ -182,7 +187,12 @@ impl Lowering<'_> {
                 name.span,
                 format!("`{}` is {} here, but the global is {}.", name.text, shape.name, global.shape.name),
             )),
-            None => self.missing_global(name, shape, Traits::declared(Role::Plain, declaration)),
+            None => self.missing_global(
+                name,
+                declaration.address.as_ref(),
+                shape,
+                Traits::declared(Role::Plain, declaration),
+            ),
         }
     }
 
@@ -232,7 +242,7 @@ impl Lowering<'_> {
                 (Name::new(whole.path()?, whole.span), self.types.elementary(hint.unwrap_or(Type::Bool)));
             let traits = Traits { span: Some(whole.span), ..Traits::new(Role::Plain, Storage::State) };
             return (!self.is_peeking || self.globals.is_inferred(&name.text))
-                .then(|| self.missing_global(&name, shape, traits));
+                .then(|| self.missing_global(&name, None, shape, traits));
         }
         let ExprKind::Name(first) = &owner.kind else { return None };
         let variable = self.lookup(first);

@@ -4,10 +4,11 @@ use super::storage::Traits;
 use super::{Lower, Lowering, UnitId};
 use crate::scan::*;
 use crate::sorting::Arrange;
+use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::lowering::{DEFAULT_PERIOD, ENVIRONMENT, UNKNOWN_NAME};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Argument, Name};
-use crate::syntax::project::{Dialect, Task, UnitKind};
+use crate::syntax::project::{Dialect, Section, Task, UnitKind};
 
 const DEFAULT: i64 = 10_000_000;
 
@@ -16,6 +17,11 @@ struct Run<'p> {
     unit: UnitId,
     task: Option<&'p Task>,
     arguments: &'p [Argument],
+}
+
+fn event_driven(task: &Task) -> Diagnostic {
+    let message = format!("The task `{}` runs on an event, which is not supported.", task.name.text);
+    UNSUPPORTED.at(task.name.span, message).hint("Name one program under `top` to verify it alone.")
 }
 
 impl<'p> Lowering<'p> {
@@ -31,6 +37,9 @@ impl<'p> Lowering<'p> {
             let traits = Traits { is_top: true, span: Some(run.name.span), ..Traits::new(Role::Plain, Storage::State) };
             let shape = self.unit_shape(run.unit)?;
             let instance = self.allocate(name, shape, traits)?;
+            if self.programs.contains_key(&run.unit) {
+                self.refuse_own_globals(run.unit)?;
+            }
             self.programs.entry(run.unit).or_insert_with(|| instance.clone());
             self.tops.push((run.name.text.clone(), instance));
             self.result.tops.push(self.units[run.unit.0].name.to_string());
@@ -55,6 +64,13 @@ impl<'p> Lowering<'p> {
             self.every(period, &run.name.text, body);
         }
         Ok(())
+    }
+
+    /// Each instance of the program would need its own.
+    fn refuse_own_globals(&self, unit: UnitId) -> Lower<()> {
+        let own = self.units[unit.0].unit.variables.iter().find(|it| it.section == Section::Global);
+        let message = "VAR_GLOBAL in a program that runs as several instances is not supported.";
+        own.map_or(Ok(()), |global| Err(UNSUPPORTED.at(global.name.span, message)))
     }
 
     fn every(&mut self, period: i64, name: &str, body: Vec<Statement>) {
@@ -104,7 +120,14 @@ impl<'p> Lowering<'p> {
                     arguments: &it.arguments,
                 })
             };
-            return instances.into_iter().map(run).collect();
+            let runs = instances.into_iter().map(run).collect();
+            if project.controllers > 1 {
+                self.assume(
+                    "tasks",
+                    "The configurations run as one controller, with one set of globals and addresses.",
+                );
+            }
+            return runs;
         }
         let last = |kind| project.units.iter().rfind(|unit| unit.kind == kind).map(|unit| &unit.name);
         let top =
@@ -117,6 +140,12 @@ impl<'p> Lowering<'p> {
         if self.environment.top.is_none() && self.result.top_candidates.len() > 1 {
             self.assume("top", format!("No task names a program, so {} runs.", top.text));
         }
+        if project.instances.len() > usize::from(configured.is_some()) {
+            self.assume(
+                "top",
+                format!("Only {} runs. What the configuration's other programs write is left out.", top.text),
+            );
+        }
         Ok(vec![Run { name: &self.units[unit.0].unit.name, unit, task, arguments: &[] }])
     }
 
@@ -126,8 +155,16 @@ impl<'p> Lowering<'p> {
         if chosen.is_some_and(|period| period <= 0) {
             return Err(ENVIRONMENT.unplaced("The period must be above zero."));
         }
-        if chosen.is_none() && self.environment.top.is_none() {
-            self.diagnostics.extend(runs.iter().filter_map(|run| run.task).flat_map(|task| task.problems.clone()));
+        let tasks = || runs.iter().filter_map(|run| run.task);
+        let has_several_tasks =
+            runs.windows(2).any(|pair| pair[0].task.map(std::ptr::from_ref) != pair[1].task.map(std::ptr::from_ref));
+        let is_as_configured = chosen.is_none() && self.environment.top.is_none();
+        if is_as_configured {
+            self.diagnostics.extend(tasks().flat_map(|task| task.problems.clone()));
+        }
+        // Alone, its events can stand for scans. Beside another task, no period says when it runs.
+        if is_as_configured || has_several_tasks {
+            self.diagnostics.extend(tasks().filter(|task| task.runs_on_an_event).map(event_driven));
         }
         let stated: Vec<_> = runs.iter().map(|run| chosen.or(run.task.and_then(|task| task.period))).collect();
         let common = stated.iter().flatten().copied().reduce(num_integer::gcd);
@@ -138,11 +175,14 @@ impl<'p> Lowering<'p> {
         let period = common.unwrap_or(DEFAULT);
         self.result.body.period = period;
         self.assume("period", format!("A scan starts every {}.", Type::Time.literal(period as Bits)));
-        if runs.windows(2).any(|pair| pair[0].task.map(std::ptr::from_ref) != pair[1].task.map(std::ptr::from_ref)) {
+        if has_several_tasks {
             self.assume(
                 "tasks",
                 "Tasks that are due run to completion in order of priority. Pre-emption is not modelled.",
             );
+            if chosen.is_some() {
+                self.assume("tasks", "The period that is given replaces that of each task, so all run in every scan.");
+            }
             if stated.contains(&None) {
                 self.assume("tasks", "A program with no period of its own runs in every scan.");
             }

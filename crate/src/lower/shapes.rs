@@ -1,10 +1,10 @@
 //! Types, as runs of elementary variables.
 
 use super::limits::{MOST_NESTING, MOST_VARIABLES, too_deep, too_many_variables};
-use super::{Frame, Lower, Lowering, UnitId};
+use super::{Frame, Lower, Lowering, UnitId, declared_twice};
 use crate::scan::{Bits, Enumeration, Type};
 use crate::source::codes::general::{LIMIT, UNSUPPORTED};
-use crate::source::codes::lowering::{DUPLICATE, INITIAL_VALUE, RECURSION, TYPE};
+use crate::source::codes::lowering::{INITIAL_VALUE, RECURSION, TYPE};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Expr, Name};
 use crate::syntax::project::*;
@@ -59,6 +59,8 @@ pub struct Member {
 
 pub struct Types<'p> {
     declared: FxHashMap<String, &'p TypeDeclaration>,
+    /// The keys that a unit or a second type has too.
+    repeated: FxHashSet<String>,
     elementary: [Rc<Shape>; 16],
     known: FxHashMap<String, Rc<Shape>>,
     open: FxHashSet<String>,
@@ -124,9 +126,15 @@ impl Shape {
 
 impl<'p> Types<'p> {
     pub fn of(project: &'p Project) -> Self {
-        let declared = project.types.iter().map(|declaration| (declaration.name.key(), declaration)).collect();
+        let (mut declared, mut repeated, known, open, literals): (FxHashMap<_, _>, FxHashSet<_>, _, _, _) =
+            Default::default();
+        for declaration in &project.types {
+            repeated.extend(declared.insert(declaration.name.key(), declaration).map(|earlier| earlier.name.key()));
+        }
+        let blocks = project.units.iter().filter(|unit| unit.kind == UnitKind::FunctionBlock);
+        repeated.extend(blocks.map(|unit| unit.name.key()).filter(|key| declared.contains_key(key)));
         let elementary = Type::ALL.map(|ty| Shape::of_scalar(ty.name(), Scalar::of(ty)));
-        Self { declared, elementary, known: Default::default(), open: Default::default(), literals: Default::default() }
+        Self { declared, repeated, elementary, known, open, literals }
     }
 
     pub fn elementary(&self, ty: Type) -> Rc<Shape> {
@@ -202,6 +210,9 @@ impl Lowering<'_> {
 
     fn defined_shape(&mut self, name: &Name) -> Lower<Rc<Shape>> {
         if let Some(&declaration) = self.types.declared.get(&name.key()) {
+            if self.types.repeated.contains(&name.key()) {
+                return Err(declared_twice(&declaration.name));
+            }
             let shape = self.shape(&declaration.definition)?;
             let shape = self.initialised(shape, declaration.initial.as_ref())?;
             let is_alias = matches!(
@@ -229,10 +240,8 @@ impl Lowering<'_> {
         self.cached(&Name::new(format!("{} ", unit.name.text), unit.name.span), |this| {
             this.frame.unit = Some(id);
             unit.problems.iter().for_each(|problem| this.report(problem.clone()));
-            let mut names = FxHashSet::default();
-            for twice in unit.variables.iter().filter(|declaration| !names.insert(declaration.name.key())) {
-                this.report(DUPLICATE.at(twice.name.span, format!("`{}` is declared twice.", twice.name.text)));
-            }
+            this.refuse_repeats(&mut unit.variables.iter().map(|it| &it.name));
+            this.refuse_repeats(&mut unit.actions.iter().chain(&unit.transitions).map(|it| &it.name));
             let result =
                 unit.returns.clone().map(|returns| Declaration::plain(unit.name.clone(), Section::Local, returns));
             let is_own = |it: &&Declaration| {
@@ -240,6 +249,11 @@ impl Lowering<'_> {
             };
             this.record(&unit.name.text, unit.variables.iter().filter(is_own).chain(&result), Owner::Unit(id))
         })
+    }
+
+    fn refuse_repeats(&mut self, names: &mut dyn Iterator<Item = &Name>) {
+        let mut seen = FxHashSet::default();
+        names.filter(|name| !seen.insert(name.key())).for_each(|name| self.report(declared_twice(name)));
     }
 
     pub(super) fn record<'d>(

@@ -19,6 +19,8 @@ pub struct Facts {
     pub may_be_input: bool,
     pub is_constant: bool,
     pub is_retained: bool,
+    /// By the program or by a property.
+    pub is_read: bool,
     /// Whether the property file has a say in it.
     pub is_listed: bool,
     pub range: Option<(i128, i128)>,
@@ -105,6 +107,10 @@ impl Lowering<'_> {
                     let initial = &initial[member.offset as usize..][..member.shape.initial.len()];
                     self.spell_out(&format!("{prefix}{}", member.name.text), &member.shape, initial, own, instances);
                 }
+                // What no call sets, such as the state of an axis, the runtime does.
+                if *owner == Owner::Foreign && traits.storage == Storage::State {
+                    self.facts[base.index()..].iter_mut().for_each(|facts| facts.may_be_input = true);
+                }
                 if let Owner::Unit(unit) = *owner {
                     self.paths.insert((unit, base), prefix.into());
                     instances.push(((unit, base), traits));
@@ -155,6 +161,7 @@ impl Lowering<'_> {
             may_be_input: is_open && !keeps_its_value,
             is_constant: traits.is_constant,
             is_retained: traits.is_retained && traits.storage == Storage::State,
+            is_read: false,
             is_listed: false,
             range: scalar.range,
         });

@@ -1,6 +1,8 @@
 //! Blocks and functions whose outputs may take any value.
 
 use super::calls::Returned;
+use super::functions::Function;
+use super::library::body_of;
 use super::names::Ref;
 use super::shapes::{Form, Owner, Scalar, Shape};
 use super::values::Value;
@@ -10,7 +12,7 @@ use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::lowering::{NO_BODY, UNKNOWN_NAME, UNUSED_STUB};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, Argument, ExprKind as Syntax, Name};
-use crate::syntax::project::{Declaration, Section, TypeRef};
+use crate::syntax::project::{BodyCode, Declaration, Section, TypeRef};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -44,6 +46,10 @@ impl Stubs {
     pub fn covers(&mut self, name: &str) -> bool {
         !self.listed.is_empty() && self.listed.get_mut(&name.to_uppercase()).map(|is_met| *is_met = true).is_some()
     }
+}
+
+fn is_inexact(function: &str) -> bool {
+    INEXACT.iter().any(|it| it.eq_ignore_ascii_case(function))
 }
 
 pub fn stubbable(refusal: Diagnostic, name: &str) -> Diagnostic {
@@ -168,10 +174,23 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    fn is_in_drawing(&self) -> bool {
+        let body = self.frame.unit.map(|unit| body_of(self.units[unit.0].unit, self.frame.body_index));
+        body.is_some_and(|body| matches!(&body.code, BodyCode::Drawing(drawing) if !drawing.sequential))
+    }
+
     /// The inputs are evaluated, since they may fault. Gives the type of the first.
-    fn pass_to_stub(&mut self, arguments: &[&Argument]) -> Lower<Option<Type>> {
+    fn pass_to_stub(&mut self, name: &str, arguments: &[&Argument]) -> Lower<Option<Type>> {
         let mut types = Vec::new();
+        // A drawing shows which pins are in-outs, and text does not.
+        let may_hide_an_in_out =
+            !self.is_in_drawing() && !is_inexact(name) && Function::named(&name.to_uppercase()).is_none();
         for argument in arguments.iter().filter(|it| matches!(it, Argument::In { .. })) {
+            if may_hide_an_in_out
+                && self.peek(argument.expression()).is_some_and(|it| !it.is_constant && !it.is_read_only)
+            {
+                self.assume("stub", format!("{name} has no in-outs. If it has, declare it in the file."));
+            }
             match self.source(argument.expression(), None) {
                 Ok(super::assignments::Source::Value(value)) => types.push(self.snapshot(value.stored()).ty),
                 Err(error)
@@ -188,7 +207,7 @@ impl Lowering<'_> {
 
     pub(super) fn foreign_block(&mut self, instance: &Ref, arguments: &[&Argument]) -> Lower<()> {
         self.note_stub(&instance.shape.name);
-        self.pass_to_stub(arguments)?;
+        self.pass_to_stub(&instance.shape.name, arguments)?;
         self.havoc(instance);
         for argument in arguments {
             if let Argument::Out { pin, target, negated } = argument {
@@ -206,7 +225,7 @@ impl Lowering<'_> {
         arguments: &[&Argument],
         hint: Option<&Scalar>,
     ) -> Lower<Returned> {
-        let is_inexact = INEXACT.iter().any(|it| name.is(it));
+        let is_inexact = is_inexact(&name.text);
         if let Some(unit) = self.frame.unit {
             self.refuse_method(unit, name)?;
         }
@@ -228,7 +247,7 @@ impl Lowering<'_> {
             let hint = self.speller.did_you_mean(&name.text, known);
             return Err(stubbable(refusal.maybe_hint(hint), &name.text));
         }
-        let first = self.pass_to_stub(arguments)?;
+        let first = self.pass_to_stub(&name.text, arguments)?;
         for argument in arguments {
             if let Argument::Out { target, .. } = argument {
                 let ty = self.peek(target).and_then(|target| target.scalar()).map_or(Type::Bool, |scalar| scalar.ty);

@@ -19,6 +19,16 @@ pub struct Memory {
     before_start: FxHashMap<VarId, Expr>,
 }
 
+fn may_fault(part: &Expr) -> bool {
+    match &part.kind {
+        ExprKind::Read(place) => !place.indices.is_empty(),
+        ExprKind::Binary(BinaryOp::Divide | BinaryOp::Modulo, _, divisor) => {
+            !part.ty.is_real() && divisor.evaluate().is_none_or(|it| it.bits == 0)
+        }
+        _ => false,
+    }
+}
+
 impl Compiler<'_, '_> {
     pub(super) fn declare(&mut self, hint: &str, ty: Type, storage: Storage) -> VarId {
         self.lowering.declare(hint, ty, storage, Span::default()).0
@@ -36,6 +46,12 @@ impl Compiler<'_, '_> {
         let mut plain = written.clone();
         self.replace_temporal(&mut plain)?;
         let value = self.lowering.expression(&plain, expected)?;
+        let mut may_be_undefined = false;
+        value.walk(&mut |part| may_be_undefined |= may_fault(part));
+        if may_be_undefined {
+            let text = "In the property file, a division by zero or an element out of bounds gives zero.";
+            self.lowering.result.assumptions.insert(("properties", text.into()));
+        }
         let body = &self.lowering.result.body;
         let is_named = |variable: &VarId| body.variable(*variable).role != Role::Internal;
         value.reads(&mut |place| self.variables.extend(place.candidates().into_iter().filter(is_named)));

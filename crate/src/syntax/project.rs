@@ -15,6 +15,8 @@ pub struct Project {
     pub tasks: Vec<Task>,
     /// In configuration order.
     pub instances: Vec<ProgramInstance>,
+    /// How many configurations run a program.
+    pub controllers: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -230,15 +232,9 @@ pub struct Task {
     pub period: Option<i64>,
     /// Lower runs first.
     pub priority: u32,
-    /// Why the task cannot be modelled, such as an event trigger. Reported only if it runs a program.
+    pub runs_on_an_event: bool,
+    /// Why its settings cannot be read. Reported only if it runs a program.
     pub problems: Vec<Diagnostic>,
-}
-
-impl Task {
-    pub fn event_driven(&self) -> Diagnostic {
-        let message = format!("The task `{}` runs on an event, which is not supported.", self.name.text);
-        UNSUPPORTED.at(self.name.span, message).hint("Name one program under `top` to verify it alone.")
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -129,7 +129,7 @@ impl Parser<'_> {
     fn configuration(&mut self, project: &mut Project) -> Parsed<()> {
         self.skip();
         self.name()?;
-        let mut tasks = FxHashMap::default();
+        let (mut tasks, earlier_instances) = (FxHashMap::default(), project.instances.len());
         while !self.eat("END_CONFIGURATION") {
             match self.text(0).to_ascii_uppercase().as_str() {
                 "RESOURCE" => self.skip_past("ON").and_then(|()| self.name()).map(drop)?,
@@ -146,12 +146,14 @@ impl Parser<'_> {
                 _ => return Err(self.expected("RESOURCE, TASK, PROGRAM, VAR_GLOBAL or END_CONFIGURATION")),
             }
         }
+        project.controllers += usize::from(project.instances.len() > earlier_instances);
         Ok(())
     }
 
     fn task(&mut self) -> Parsed<Task> {
         self.skip();
-        let mut task = Task { name: self.name()?, period: None, priority: 0, problems: Vec::new() };
+        let mut task =
+            Task { name: self.name()?, period: None, priority: 0, runs_on_an_event: false, problems: Vec::new() };
         self.expect("(")?;
         self.list(|parser| {
             let setting = parser.name()?;
@@ -163,7 +165,7 @@ impl Parser<'_> {
                 ("PRIORITY", ExprKind::Literal(Literal::Integer(rank))) => {
                     task.priority = rank.try_into().unwrap_or(u32::MAX)
                 }
-                ("SINGLE", _) => task.problems.push(task.event_driven()),
+                ("SINGLE", _) => task.runs_on_an_event = true,
                 _ => task
                     .problems
                     .push(UNSUPPORTED.at(value.span, format!("A task's {} must be a literal.", setting.text))),

@@ -1,8 +1,8 @@
 //! Variables, types and initial values.
 
-use super::tree::Node;
+use super::tree::{Node, name_of};
 use crate::source::codes::graphical::XML;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Excerpt, Span};
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::attributes::{PowerUp, effect_of, uninitialised};
 use crate::syntax::project::*;
@@ -97,12 +97,22 @@ pub fn data_type(wrapper: Node) -> Parsed<TypeRef> {
 }
 
 fn initial(owner: Node) -> Option<Initializer> {
-    initializer(owner.child("initialValue")?)
+    owner.child("initialValue").and_then(initializer).or_else(|| written_value(&owner.excerpt("initialValue")?))
 }
 
+fn unreadable(what: String, span: Span) -> Initializer {
+    Initializer::Value(Expr::new(ExprKind::Unsupported(what), span))
+}
+
+fn written_value(text: &Excerpt) -> Option<Initializer> {
+    let written = Some(name_of(text)).filter(|written| !written.text.is_empty())?;
+    let what = format!("The initial value `{}`", written.text);
+    Some(text::initializer(text).unwrap_or_else(|_| unreadable(what, written.span)))
+}
+
+/// A file written by hand may give the value as text, with no `simpleValue` or no attribute.
 fn initializer(wrapper: Node) -> Option<Initializer> {
-    let node = wrapper.children().next()?;
-    let unreadable = |what: String, span| Initializer::Value(Expr::new(ExprKind::Unsupported(what), span));
+    let node = wrapper.children().next().unwrap_or(wrapper);
     Some(match node.name() {
         "arrayValue" => {
             let count = |value: Node| value.get("repetitionValue").map_or(Some(1), |count| count.parse().ok());
@@ -115,10 +125,6 @@ fn initializer(wrapper: Node) -> Option<Initializer> {
             let members = node.all("value").filter_map(|value| Some((value.named("member")?, initializer(value)?)));
             Initializer::Struct(members.collect(), node.span())
         }
-        _ => {
-            let (text, written) = (node.excerpt("value")?, node.named("value")?);
-            let what = format!("The initial value `{}`", written.text);
-            text::initializer(&text).unwrap_or_else(|_| unreadable(what, written.span))
-        }
+        _ => written_value(&node.excerpt("value").unwrap_or_else(|| node.text()))?,
     })
 }

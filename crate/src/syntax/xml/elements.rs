@@ -1,6 +1,7 @@
 //! One element of a ladder or FBD body.
 
 use super::declarations::{missing, required};
+use super::modifiers::modifiers;
 use super::tree::{Node, name_of};
 use super::units::{UnitReader, unknown_element};
 use crate::source::codes::general::{LIMIT, UNSUPPORTED};
@@ -26,34 +27,6 @@ pub fn point(node: Node, keys: [&str; 2]) -> Point {
 
 fn offset(connection_point: Option<Node>) -> Option<Point> {
     Some(point(connection_point?.child("relPosition")?, ["x", "y"]))
-}
-
-/// Reads `negated`, `edge` and `storage`, each with this suffix.
-pub fn modifiers(node: Node, suffix: &str) -> Parsed<Port> {
-    let choice = |key: &str, [no, yes]: [&[&str]; 2]| {
-        let key = if suffix.is_empty() { key } else { &format!("{key}{suffix}") };
-        let Some(value) = node.get(key).filter(|value| !value.eq_ignore_ascii_case("none")) else { return Ok(None) };
-        let found = [no, yes].iter().position(|words| words.iter().any(|word| word.eq_ignore_ascii_case(value)));
-        let unknown = || XML.at(node.tag_span(), format!("`{value}` is not a value of the attribute `{key}`."));
-        found.map(|index| Some(index == 1)).ok_or_else(unknown)
-    };
-    let storage: [&[&str]; 2] = [&["reset"], &["set"]];
-    let port = Port {
-        negated: choice("negated", [&["false", "0", "normal"], &["true", "1", "negated"]])? == Some(true),
-        edge: choice("edge", [&["falling"], &["rising"]])?
-            .map(|rises| if rises { Edge::Rising } else { Edge::Falling }),
-        latches: match node.get("kind") {
-            None | Some("normal" | "output") => choice("storage", storage)?,
-            Some(_) => choice("kind", storage)?,
-        },
-        ..Port::default()
-    };
-    if usize::from(port.negated) + usize::from(port.edge.is_some()) + usize::from(port.latches.is_some()) > 1 {
-        let message =
-            "Negation, an edge and set or reset are not supported together: tools disagree on what they mean.";
-        return Err(UNSUPPORTED.at(node.tag_span(), message));
-    }
-    Ok(port)
 }
 
 impl Element {
@@ -120,6 +93,11 @@ pub fn element<'a>(
     node: Node<'a>,
     problems: &mut Vec<Diagnostic>,
 ) -> Parsed<Option<Unjoined<'a>>> {
+    if ["contact", "coil", "inVariable", "outVariable", "inOutVariable", "jump", "return", "connector"]
+        .contains(&node.name())
+    {
+        refuse_a_second(node)?;
+    }
     let operand = |child: &str, kind: fn(Expr) -> Kind| {
         let written = node.child(child).map(Node::text).or_else(|| node.excerpt(child));
         Unjoined::of(Element::with_operand(node, written, kind))
@@ -161,6 +139,14 @@ pub fn element<'a>(
     Ok(Some(read))
 }
 
+/// Only the first of each is read.
+fn refuse_a_second(node: Node) -> Parsed<()> {
+    let second = ["connectionPointIn", "variable", "expression"].into_iter().find_map(|name| node.all(name).nth(1));
+    second.map_or(Ok(()), |second| {
+        Err(XML.at(second.tag_span(), format!("A <{}> has only one <{}>.", node.name(), second.name())))
+    })
+}
+
 pub fn is_network_title(node: Node) -> bool {
     node.name() == "vendorElement"
         && node.extension("ElementType").is_some_and(|it| it.text().text.trim() == "networktitle")
@@ -181,6 +167,7 @@ fn block<'a>(node: Node<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<Unjoined<
     }
     let pins = |list: &'a str| node.all(list).flat_map(|list| list.all("variable"));
     let port = |pin: Node, in_out| -> Parsed<Port> {
+        refuse_a_second(pin)?;
         Ok(Port { name: pin.get("formalParameter").unwrap_or_default().to_owned(), in_out, ..modifiers(pin, "")? })
     };
     for (list, in_out) in [("inputVariables", false), ("inOutVariables", true)] {

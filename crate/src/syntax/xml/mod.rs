@@ -2,6 +2,7 @@
 
 mod declarations;
 mod elements;
+mod modifiers;
 mod rungs;
 mod steps;
 mod tasks;
@@ -78,6 +79,11 @@ fn gather(node: Node, project: &mut Project, errors: &mut Vec<Diagnostic>) {
         "pouInstance" => tasks::instance(node, None, project),
         "configVariable" if node.child("initialValue").is_some() || node.get("address").is_some() => {
             errors.push(UNSUPPORTED.at(node.tag_span(), "VAR_CONFIG is not supported."));
+        }
+        "configuration" => {
+            let earlier_instances = project.instances.len();
+            node.children().for_each(|child| gather(child, project, errors));
+            project.controllers += usize::from(project.instances.len() > earlier_instances);
         }
         "ProjectStructure" | "Device" => {}
         _ => node.children().for_each(|child| gather(child, project, errors)),

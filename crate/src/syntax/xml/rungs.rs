@@ -1,7 +1,8 @@
 //! The `<rung>` dialect: contacts, coils and blocks in series, whose pins name variables.
 
 use super::declarations::required;
-use super::elements::{bare_block, modifiers};
+use super::elements::bare_block;
+use super::modifiers::modifiers;
 use super::tree::Node;
 use super::units::unknown_element;
 use crate::source::Diagnostic;

@@ -9,12 +9,10 @@ use crate::syntax::text::duration;
 pub fn task(node: Node, project: &mut Project) {
     let name = node.named("name").unwrap_or_else(|| Name::new("task", node.tag_span()));
     let priority = node.get("priority").and_then(|text| text.parse().ok()).unwrap_or(0);
-    let mut task = Task { name, period: None, priority, problems: Vec::new() };
     let settings = node.extension("TaskSettings");
     let kind = settings.and_then(|settings| settings.get("KindOfTask")).unwrap_or("Cyclic");
-    if node.get("single").is_some() || !["Cyclic", "Freewheeling"].contains(&kind) {
-        task.problems.push(task.event_driven());
-    }
+    let runs_on_an_event = node.get("single").is_some() || !["Cyclic", "Freewheeling"].contains(&kind);
+    let mut task = Task { name, period: None, priority, runs_on_an_event, problems: Vec::new() };
     // TwinCAT writes `PT0S` on the task, and the real period in its settings.
     let in_settings = settings.and_then(|settings| {
         let interval = settings.get("Interval")?;

@@ -164,10 +164,18 @@ impl<'a> Node<'a> {
         self.extensions().find(|extension| extension.name() == name)
     }
 
-    fn value(self, key: &str) -> Option<&'a Range<u32>> {
+    fn attribute_ranges(self) -> impl Iterator<Item = &'a [Range<u32>; 2]> {
         let Range { start, end } = self.entry().attributes;
-        let attributes = &self.document.attributes[start as usize..end as usize];
-        attributes.iter().find(|[name, _]| self.document.slice(name) == key).map(|[_, value]| value)
+        self.document.attributes[start as usize..end as usize].iter()
+    }
+
+    /// Each key and its value, as written.
+    pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.attribute_ranges().map(move |[key, value]| (self.document.slice(key), self.document.slice(value).trim()))
+    }
+
+    fn value(self, key: &str) -> Option<&'a Range<u32>> {
+        self.attribute_ranges().find(|[name, _]| self.document.slice(name) == key).map(|[_, value]| value)
     }
 
     /// An attribute as written, for numbers and keywords. An empty one counts as absent.
