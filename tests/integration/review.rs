@@ -110,6 +110,41 @@ fn an_input_that_one_version_writes_does_not_leak_into_the_other() {
 }
 
 #[test]
+fn a_stub_that_is_given_something_else_is_a_difference() {
+    const DECLARED: &str =
+        "FUNCTION_BLOCK Vendor VAR_INPUT sp : INT; END_VAR VAR_OUTPUT o, e : BOOL; END_VAR END_FUNCTION_BLOCK ";
+    let compared = |declared: &str, old, new| {
+        let [old, new] = [old, new].map(|body| format!("{declared}{}", text("VAR f : Vendor; i : INT; END_VAR", body)));
+        let report = diff(&old, &new, "stubs: [Vendor, Scale, EXPT]");
+        assert_ne!(report.verdict, Verdict::Error, "{:?}", report.diagnostics);
+        let open = report.properties.into_iter().filter(|it| it.verdict != Verdict::Safe);
+        open.map(|it| it.id).collect::<Vec<_>>().join(" ")
+    };
+    for declared in ["", DECLARED] {
+        let old = "f(sp := n, o => p);";
+        assert_eq!(compared(declared, old, "f(sp := n + 0); p := f.o AND (f.e OR TRUE);"), "");
+        assert_eq!(compared(declared, old, "f(sp := n + 1, o => p);"), "f(sp)");
+        assert_eq!(compared(declared, "f(); p := a;", "IF b THEN f(); END_IF; p := a;"), "f()");
+        assert_eq!(compared(declared, old, "f(sp := n, e => p);"), "p");
+        assert_eq!(compared(declared, old, "f(sp := n, o => p); f(sp := 1);"), "p");
+        assert!(compared(declared, "f.sp := 1; f(o => p);", "f.sp := 2; f(o => p);").contains("sp"));
+        let passes =
+            ["FOR i := 1 TO 2 DO f(sp := i, o => p); END_FOR;", "FOR i := 1 TO 2 DO f(sp := 2, o => p); END_FOR;"];
+        assert_eq!(compared(declared, passes[0], passes[1]), "p");
+    }
+    assert_eq!(compared("", "x := Scale(n, 5);", "x := Scale(n, 6);"), "Scale(argument 2)");
+    assert_eq!(compared("", "p := 2.0 ** n > 1.0;", "p := 2.0 ** (n + 1) > 1.0;"), "EXPT(IN2)");
+}
+
+#[test]
+fn a_comparison_lists_an_address_that_moved() {
+    let version = |address| text(&format!("VAR lamp AT {address} : BOOL; END_VAR"), "lamp := a;");
+    let lists =
+        |new| diff(&version("%QX0.0"), &version(new), "").assumptions.iter().any(|it| it.text.contains("moved"));
+    assert_eq!(["%QX0.1", "%Q0.0"].map(lists), [true, false]);
+}
+
+#[test]
 fn each_finding_is_raised_and_changes_no_verdict() {
     let chart = "INITIAL_STEP One: END_STEP STEP Two: END_STEP STEP Three: END_STEP\n\
                  TRANSITION FROM One TO Two := a AND b AND n > 0; END_TRANSITION TRANSITION FROM Two TO Three := a AND NOT a; END_TRANSITION";

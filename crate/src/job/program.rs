@@ -86,6 +86,7 @@ impl Context {
             fixed: file.fixed.iter().map(|(name, value)| (name.expr.clone(), value.expr.clone())).collect(),
             warm_restart: file.warm_restart,
             assertions: file.properties.iter().any(|it| matches!(it.demand, Demand::Assertion(_))),
+            keeps_stub_calls: self.file(FileId::Old).is_some(),
         }
     }
 

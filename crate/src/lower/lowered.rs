@@ -20,6 +20,8 @@ pub struct Environment {
     pub warm_restart: bool,
     /// Whether `//#ASSERT` comments count.
     pub assertions: bool,
+    /// Whether to fill [`Lowered::stub_calls`].
+    pub keeps_stub_calls: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,17 @@ pub struct Assertion {
 }
 
 #[derive(Clone, Debug, Default)]
+pub struct StubCall {
+    /// The calls that may share a memory: those of one function, one instance or one array of instances.
+    pub family: String,
+    /// What it was given in this scan, or zero. The last tells whether it was made.
+    pub given: Vec<VarId>,
+    /// The inputs that stand for what it gives, each with a key for its pin.
+    pub sources: Vec<(String, VarId)>,
+    pub is_in_a_loop: bool,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Lowered {
     pub body: ScanBody,
     pub runtime: Runtime,
@@ -76,6 +89,9 @@ pub struct Lowered {
     /// Every program and function block that `top` could name.
     pub top_candidates: Vec<String>,
     pub assertions: Vec<Assertion>,
+    pub stub_calls: Vec<StubCall>,
+    /// Each address as written in full, with the first variable that is there.
+    pub addresses: Vec<(String, VarId)>,
     /// Whether the body might differ under the other runtime. If not, it is surely the same.
     pub runtime_matters: bool,
 }

@@ -21,6 +21,7 @@ mod shapes;
 mod signatures;
 mod statements;
 mod storage;
+mod stub_calls;
 mod stubs;
 mod values;
 
@@ -137,6 +138,7 @@ impl<'p> Lowering<'p> {
             lowering = Self::attempt(project, environment, lowering.stubs.learnt);
         }
         lowering.warn_of_unused_stubs();
+        lowering.finish_stub_calls();
         lowering.infer_inputs();
         lowering
     }

@@ -167,7 +167,10 @@ impl Lowering<'_> {
             whole_number(exponent).or(constant.map(|it| it as i128)).filter(|it| it.abs() <= LARGEST_EXPONENT)
         else {
             if self.stubs.covers("EXPT") {
-                return self.free_value("EXPT", ty);
+                let base = self.snapshot(value.stored());
+                let exponent = self.value(exponent, None).map(|exponent| self.snapshot(exponent.stored()))?;
+                let call = self.keep_call("EXPT", &[], vec![("IN1".into(), base), ("IN2".into(), exponent)]);
+                return self.free_value("EXPT", ty, call);
             }
             let message =
                 format!("A power is supported only with a constant whole exponent of up to {LARGEST_EXPONENT}.");

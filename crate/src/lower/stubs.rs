@@ -1,10 +1,12 @@
 //! Blocks and functions whose outputs may take any value.
 
+use super::assignments::Source;
 use super::calls::Returned;
 use super::functions::Function;
 use super::library::body_of;
 use super::names::Ref;
 use super::shapes::{Form, Owner, Scalar, Shape};
+use super::stub_calls::Given;
 use super::values::Value;
 use super::{Environment, InputReason, Lower, Lowering, UnitId};
 use crate::scan::*;
@@ -27,20 +29,27 @@ const WORK_OF_A_FREE_VALUE: usize = 8;
 /// The pins of each stubbed block that the file does not declare.
 pub type Pins = FxHashMap<String, IndexMap<String, Declaration>>;
 
+#[derive(Default)]
 pub struct Stubs {
     /// Each listed name, and whether it has been met.
     listed: FxHashMap<String, bool>,
     known: Pins,
     pub learnt: Pins,
+    /// By family.
+    calls: FxHashMap<String, usize>,
+    /// For what a call of an undeclared block keeps, the pin that it copies.
+    pub copied_pins: FxHashMap<VarId, VarId>,
 }
 
 impl Stubs {
     pub fn new(environment: &Environment, known: Pins) -> Self {
-        Self {
-            listed: environment.stubs.iter().map(|name| (name.key(), false)).collect(),
-            known,
-            learnt: Pins::default(),
-        }
+        Self { listed: environment.stubs.iter().map(|name| (name.key(), false)).collect(), known, ..Self::default() }
+    }
+
+    pub fn count_a_call(&mut self, family: &str) -> usize {
+        let count = self.calls.entry(family.into()).or_default();
+        *count += 1;
+        *count
     }
 
     pub fn covers(&mut self, name: &str) -> bool {
@@ -127,23 +136,27 @@ impl Lowering<'_> {
         );
     }
 
-    fn havoc(&mut self, variable: &Ref) {
+    /// With no `pin`, each part is known by its own name.
+    fn havoc(&mut self, variable: &Ref, call: usize, pin: Option<&str>) {
         if self.spend(variable.shape.initial.len() * WORK_OF_A_FREE_VALUE, Span::default()).is_err() {
             return;
         }
-        for target in (0..variable.shape.size()).map(|offset| variable.part(&variable.shape, offset).place) {
+        for offset in 0..variable.shape.size() {
+            let target = variable.part(&variable.shape, offset).place;
             let (of, number) = (self.result.body.variable(target.base), self.result.inputs.len() + 1);
             let (name, ty) = (format!("{}#stub{number}", of.name.split('#').next().unwrap_or_default()), of.ty);
+            let key = pin.map_or_else(|| of.name.clone(), |pin| format!("{pin} {offset}")).to_uppercase();
             let source = self.internal(name, ty, Storage::Input);
+            self.result.stub_calls.get_mut(call).into_iter().for_each(|call| call.sources.push((key.clone(), source)));
             self.result.inputs.push((source, InputReason::Stub));
             self.emit(StatementKind::Havoc { target, source });
         }
     }
 
-    pub(super) fn free_value(&mut self, name: &str, ty: Type) -> Lower<Value> {
+    pub(super) fn free_value(&mut self, name: &str, ty: Type, call: usize) -> Lower<Value> {
         self.note_stub(name);
         let result = self.temporary(name, ty);
-        self.havoc(&Ref::to(self.types.elementary(ty), result));
+        self.havoc(&Ref::to(self.types.elementary(ty), result), call, Some(""));
         Ok(self.result.body.read(result).into())
     }
 
@@ -159,17 +172,27 @@ impl Lowering<'_> {
         let outputs = unit.variables.iter().filter(|it| it.section == Section::Output).map(|it| &it.name);
         let mut changed = outputs
             .chain(unit.returns.as_ref().map(|_| &unit.name))
-            .map(|name| self.member(instance, name, None))
+            .map(|name| Ok((&*name.text, self.member(instance, name, None)?)))
             .collect::<Lower<Vec<_>>>()?;
-        changed.extend(
-            unit.variables.iter().filter_map(|it| bindings.get(&it.name.key())).chain(bindings.get("ENO")).cloned(),
-        );
-        if changed.iter().any(|variable| variable.shape.holds_instance()) {
+        let bound = unit.variables.iter().map(|it| &*it.name.text).chain(["ENO"]);
+        changed.extend(bound.filter_map(|pin| Some((pin, bindings.get(&pin.to_uppercase())?.clone()))));
+        if changed.iter().any(|(_, variable)| variable.shape.holds_instance()) {
             return Err(
                 UNSUPPORTED.at(span, "A stub with a block instance among its outputs or in-outs is not supported.")
             );
         }
-        let (statements, ()) = self.apart(|this| changed.iter().for_each(|variable| this.havoc(variable)));
+        let mut given = Given::new();
+        for pin in unit.variables.iter().filter(|_| self.environment.keeps_stub_calls) {
+            let variable = match pin.section {
+                Section::Input => self.member(instance, &pin.name, None).ok(),
+                _ => bindings.get(&pin.name.key()).cloned(),
+            };
+            variable.iter().for_each(|variable| self.give(&mut given, &pin.name.text, variable));
+        }
+        let path = self.paths.get(&(id, instance.place.base)).map_or("", |path| path.trim_end_matches('.')).to_owned();
+        let call = self.keep_call(&path, &instance.place.indices, given);
+        let (statements, ()) =
+            self.apart(|this| changed.iter().for_each(|(pin, variable)| this.havoc(variable, call, Some(pin))));
         self.emit_block(None, BlockKind::Plain, format!("{} (a stub)", unit.name.text), statements);
         Ok(())
     }
@@ -179,20 +202,26 @@ impl Lowering<'_> {
         body.is_some_and(|body| matches!(&body.code, BodyCode::Drawing(drawing) if !drawing.sequential))
     }
 
-    /// The inputs are evaluated, since they may fault. Gives the type of the first.
-    fn pass_to_stub(&mut self, name: &str, arguments: &[&Argument]) -> Lower<Option<Type>> {
-        let mut types = Vec::new();
+    /// The inputs are evaluated, since they may fault. Also gives the type of the first.
+    fn pass_to_stub(&mut self, name: &str, arguments: &[&Argument]) -> Lower<(Given, Option<Type>)> {
+        let (mut given, mut first) = (Given::new(), None);
         // A drawing shows which pins are in-outs, and text does not.
         let may_hide_an_in_out =
             !self.is_in_drawing() && !is_inexact(name) && Function::named(&name.to_uppercase()).is_none();
-        for argument in arguments.iter().filter(|it| matches!(it, Argument::In { .. })) {
+        for (position, argument) in (1..).zip(arguments) {
+            let Argument::In { pin, .. } = argument else { continue };
+            let pin = pin.as_ref().map_or_else(|| format!("argument {position}"), |pin| pin.text.clone());
             if may_hide_an_in_out
                 && self.peek(argument.expression()).is_some_and(|it| !it.is_constant && !it.is_read_only)
             {
                 self.assume("stub", format!("{name} has no in-outs. If it has, declare it in the file."));
             }
             match self.source(argument.expression(), None) {
-                Ok(super::assignments::Source::Value(value)) => types.push(self.snapshot(value.stored()).ty),
+                Ok(Source::Value(value)) => {
+                    first = first.or(Some(value.ty()));
+                    given.push((pin, self.snapshot(value.stored())));
+                }
+                Ok(Source::Whole(variable)) => self.give(&mut given, &pin, &variable),
                 Err(error)
                     if error.code != &UNSUPPORTED
                         || argument.expression().parts().any(|(it, _)| matches!(it.kind, Syntax::Call(_))) =>
@@ -202,13 +231,14 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
-        Ok(types.first().copied())
+        Ok((given, first))
     }
 
     pub(super) fn foreign_block(&mut self, instance: &Ref, arguments: &[&Argument]) -> Lower<()> {
         self.note_stub(&instance.shape.name);
-        self.pass_to_stub(&instance.shape.name, arguments)?;
-        self.havoc(instance);
+        let (passed, _) = self.pass_to_stub(&instance.shape.name, arguments)?;
+        let call = self.keep_foreign_call(instance, passed);
+        self.havoc(instance, call, None);
         for argument in arguments {
             if let Argument::Out { pin, target, negated } = argument {
                 let hint = self.peek(target).and_then(|target| target.scalar()).map(|scalar| scalar.ty);
@@ -247,17 +277,18 @@ impl Lowering<'_> {
             let hint = self.speller.did_you_mean(&name.text, known);
             return Err(stubbable(refusal.maybe_hint(hint), &name.text));
         }
-        let first = self.pass_to_stub(&name.text, arguments)?;
+        let (given, first) = self.pass_to_stub(&name.text, arguments)?;
+        let call = self.keep_call(&name.text, &[], given);
         for argument in arguments {
-            if let Argument::Out { target, .. } = argument {
+            if let Argument::Out { pin, target, negated } = argument {
                 let ty = self.peek(target).and_then(|target| target.scalar()).map_or(Type::Bool, |scalar| scalar.ty);
                 let output = Ref::to(self.types.elementary(ty), self.temporary(&name.text, ty));
-                self.havoc(&output);
-                self.hand_over(output, target, false)?;
+                self.havoc(&output, call, Some(&pin.text));
+                self.hand_over(output, target, *negated)?;
             }
         }
         let operand = first.filter(|ty| ty.is_real() && is_inexact);
         let ty = operand.or(hint.map(|hint| hint.ty)).or(first).unwrap_or(Type::Bool);
-        self.free_value(&name.text, ty).map(Returned::Value)
+        self.free_value(&name.text, ty, call).map(Returned::Value)
     }
 }

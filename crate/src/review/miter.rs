@@ -1,5 +1,6 @@
 //! Two versions of a program in one scan body, fed the same inputs, with a flag for each output on which they differ.
 
+use super::stub_pairs::StubPairs;
 use crate::lower::Lowered;
 use crate::property::Claim;
 use crate::report::words::listed;
@@ -72,8 +73,10 @@ impl Miter {
         let (twins, flags, added, removed, drivers) = Default::default();
         let mut miter = Self { lowered, any_differs, twins, flags, added, removed, drivers };
         miter.lowered.assumptions.extend(old.assumptions.iter().cloned());
-        miter.share_inputs(old, new, offset);
-        miter.compare_outputs(old, new, offset);
+        let stubs = StubPairs::of(old, new);
+        miter.share_inputs(old, new, offset, &stubs);
+        miter.compare_outputs(old, new, offset, &stubs);
+        miter.list_assumptions(old, new, &stubs);
         if miter.twins.is_empty() {
             let [before, after] =
                 [old, new].map(|it| listed(outputs(it).iter().map(|&id| &it.body.variable(id).name), 5));
@@ -84,7 +87,37 @@ impl Miter {
         Ok(miter)
     }
 
-    fn share_inputs(&mut self, old: &Lowered, new: &Lowered, offset: u32) {
+    fn list_assumptions(&mut self, old: &Lowered, new: &Lowered, stubs: &StubPairs) {
+        let mut assume = |kind, text: String| _ = self.lowered.assumptions.insert((kind, text));
+        if !stubs.given.is_empty() {
+            let text = "A stub gives both versions the same values. What they give it is compared, unless its type is not modelled.";
+            assume("stub", text.into());
+        }
+        if !stubs.apart.is_empty() {
+            let calls = listed(&stubs.apart, 5);
+            assume(
+                "stub",
+                format!(
+                    "These are called differently or in a loop, so they may give each version other values, and what they are given is not compared: {calls}."
+                ),
+            );
+        }
+        let before: FxHashMap<String, &str> = old
+            .addresses
+            .iter()
+            .map(|(address, id)| (old.body.variable(*id).name.to_uppercase(), &**address))
+            .collect();
+        let moved = new.addresses.iter().filter_map(|(address, id)| {
+            let name = &new.body.variable(*id).name;
+            before.get(&name.to_uppercase()).filter(|it| *it != address).map(|it| format!("{name} ({it} to {address})"))
+        });
+        let moved = listed(moved, 5);
+        if !moved.is_empty() {
+            assume("addresses", format!("These have moved, and are taken to be wired to the same signals: {moved}."));
+        }
+    }
+
+    fn share_inputs(&mut self, old: &Lowered, new: &Lowered, offset: u32, stubs: &StubPairs) {
         let is_free =
             |body: &ScanBody, id| body.variable(id).storage == Storage::Input || body.variable(id).initial.is_none();
         let mut unmatched = by_name(&new.body, new.body.variable_ids().filter(|&id| is_free(&new.body, id)));
@@ -98,7 +131,8 @@ impl Miter {
                 new.body.variable(twin).storage == variable.storage
                     && common_type(variable.ty, new.body.variable(twin).ty).is_some()
             };
-            let twin = unmatched.get(&key).copied().filter(|twin| is_free(&old.body, own) && suits(twin));
+            let twin = stubs.sources.get(&own).copied().unwrap_or_else(|| unmatched.get(&key).copied());
+            let twin = twin.filter(|twin| is_free(&old.body, own) && suits(twin));
             let Some(twin) = twin else {
                 if is_free(&old.body, own) {
                     self.drivers.push((own, id));
@@ -113,7 +147,7 @@ impl Miter {
                 }
                 continue;
             };
-            unmatched.remove(&key);
+            unmatched.remove(&new.body.variable(twin).name.to_uppercase());
             self.drivers.push((own, twin));
             let copy = Statement::assign(origin, id, body.read(twin).convert(variable.ty, Conversion::Wrap));
             let storage = if variable.storage == Storage::Input { Storage::Temporary } else { Storage::State };
@@ -146,14 +180,14 @@ impl Miter {
         self.added.extend(added.into_iter().map(|id| new.body.variable(id).name.clone()));
     }
 
-    fn compare_outputs(&mut self, old: &Lowered, new: &Lowered, offset: u32) {
+    fn compare_outputs(&mut self, old: &Lowered, new: &Lowered, offset: u32, stubs: &StubPairs) {
         let declares = |it: &Lowered| it.body.variables.iter().any(|variable| variable.role == Role::Output);
         let (before, after) = (outputs(old), outputs(new));
         let mut unmatched = by_name(&old.body, before.iter().copied());
         let (body, mut matched) = (&mut self.lowered.body, FxHashSet::default());
         let mut any = Vec::new();
-        for id in after {
-            let twin = unmatched.remove(&body.variable(id).name.to_uppercase());
+        let named = after.into_iter().map(|id| (id, unmatched.remove(&new.body.variable(id).name.to_uppercase())));
+        for (id, twin) in named.chain(stubs.given.iter().map(|&(id, twin)| (id, Some(twin)))) {
             let Some((twin, differs)) =
                 twin.and_then(|twin| Some((twin, differ(body.read(id), body.read(VarId(twin.0 + offset)))?)))
             else {

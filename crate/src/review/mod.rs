@@ -13,6 +13,7 @@ mod random_runs;
 mod repairs;
 mod shrink;
 mod spread;
+mod stub_pairs;
 mod suspects;
 mod trace;
 mod values;
