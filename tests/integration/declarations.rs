@@ -75,6 +75,14 @@ fn an_input_is_free_however_it_is_declared() {
 }
 
 #[test]
+fn a_preset_that_nothing_writes_is_listed_until_it_is_freed() {
+    let program = main("VAR limit : INT := 5; unused : INT := 5;", "bad := limit > 5;");
+    assert!(assumes(&program, NEVER_BAD, "initial values: limit."));
+    assert!(!assumes(&program, "parameters: [limit]", "initial values"));
+    assert!(!assumes(&program.replace("VAR limit", "VAR CONSTANT limit"), NEVER_BAD, "initial values"));
+}
+
+#[test]
 fn an_external_may_only_repeat_the_address_of_its_global() {
     let program = main("VAR_EXTERNAL g AT %IX0.0 : BOOL;", "bad := g;");
     assert_eq!(breaks(&format!("VAR_GLOBAL g AT %I0.0 : BOOL; END_VAR {program}"), "NOT bad"), Some(1));

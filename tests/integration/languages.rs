@@ -102,6 +102,43 @@ fn a_made_up_modifier_or_a_second_socket_is_refused() {
 }
 
 #[test]
+fn a_pin_is_read_whole_or_refused() {
+    let timer = |pins: &[_]| {
+        Ladder::with("t:TON").contact("0", "a", "").block("TON", "t", pins, "Q").coil("2.Q", "p", "").xml()
+    };
+    let plain = timer(&[("IN", "1")]);
+    assert_eq!(check(&plain, "").verdict, Verdict::Safe);
+    for preset in [">T#1s</variable>", "><expression>T#1s</expression></variable>", r#" value="T#1s"/>"#] {
+        let program =
+            plain.replace("</inputVariables>", &format!(r#"<variable formalParameter="PT"{preset}</inputVariables>"#));
+        assert_eq!(codes(&check(&program, ""), Severity::Error), ["xml"], "{preset}");
+    }
+    assert_eq!(codes(&check(&timer(&[("IN", "1"), ("IN", "0")]), ""), Severity::Error), ["call"]);
+    assert_eq!(codes(&check(&timer(&[("EN", "1"), ("EN", "0")]), ""), Severity::Error), ["wiring"]);
+}
+
+#[test]
+fn a_rung_element_is_read_whole_or_refused() {
+    let errors = |rung: &str| {
+        let program = format!(
+            r#"<pou name="main" pouType="program"><interface><localVars>{}</localVars></interface>
+            <body><LD>{rung}<coil variable="p"/></rung></LD></body></pou>"#,
+            crate::ladder::variables("a:BOOL p:BOOL")
+        );
+        codes(&check(&program, ""), Severity::Error).join(" ")
+    };
+    assert_eq!(errors(r#"<rung lineNumber="1"><contact variable="a"/>"#), "");
+    for rung in [
+        r#"<rung enabled="false"><contact variable="a"/>"#,
+        r#"<rung><contact variable="a" parallel="true"/>"#,
+        r#"<rung><contact variable="a"><contact variable="p"/></contact>"#,
+        r#"<rung><contact variable="a"/><block typeName="TON" instanceName="t" PT="T#1s"/>"#,
+    ] {
+        assert_eq!(errors(rung), "xml", "{rung}");
+    }
+}
+
+#[test]
 fn an_attribute_that_acts_at_power_up_is_refused() {
     let in_text = |name, code| text(&format!("VAR {{attribute '{name}'}} k : BOOL := TRUE; END_VAR"), code);
     let data = |name| format!(r#"<addData><data><Attributes><Attribute Name="{name}"/></Attributes></data></addData>"#);

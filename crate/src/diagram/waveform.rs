@@ -1,8 +1,8 @@
 //! A trace as a still waveform that fits on a printed page. Long waits, and the middle of a long run, are folded.
 
 use super::sizes::{CHARACTER, cut};
-use crate::report::words::{duration, grouped, markup, scan_time};
 use crate::report::{Signal, Step, Trace, Value};
+use crate::source::words::{duration, grouped, markup, scan_time};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 

@@ -4,12 +4,12 @@ use super::context::Context;
 use super::program::Program;
 use super::results::{Decided, Reporter, internal_errors};
 use super::{Request, second_look};
-use crate::report::words::counted;
 use crate::report::{Diagnostic, FileId, Job, Note, NoteKind, Progress, Report, Stage, Verdict};
 use crate::review;
 use crate::sat::{MILLISECOND, Work};
 use crate::scan::Event;
 use crate::source::codes::job::{DEAD_END, IMPOSSIBLE_ASSUMPTIONS};
+use crate::source::words::counted;
 use crate::verify::{DeadEnd, Outcome, Prover};
 
 const EFFORT_FOR_A_DOUBT: Work = 150 * MILLISECOND;

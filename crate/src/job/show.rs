@@ -15,7 +15,7 @@ pub fn show(request: &Request) -> Answer<String> {
     let text = program.map(|program| {
         let body = &program.lowered.body;
         let line = |line: &Line| {
-            let code = format!("{}{}", "  ".repeat(line.depth), crate::report::words::printable(&line.text));
+            let code = format!("{}{}", "  ".repeat(line.depth), crate::source::words::printable(&line.text));
             match line.origin.and_then(|origin| context.locate(body.origin(origin).span)) {
                 Some(at) if at.file == FileId::Program => format!("{code:NOTE_COLUMN$} // line {}\n", at.line),
                 _ => code + "\n",

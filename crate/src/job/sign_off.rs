@@ -4,8 +4,8 @@ use super::context::Context;
 use super::playback::{Instance, Playback};
 use super::{File, Request};
 use crate::diagram::{self, Sheet, svg, waveform};
-use crate::report::words::{counted, markup};
 use crate::report::*;
+use crate::source::words::{counted, markup};
 use std::fmt::Write;
 
 const STYLE: &str = include_str!("sign_off.css");

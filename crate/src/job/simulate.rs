@@ -3,13 +3,13 @@
 use super::context::Context;
 use super::{Answer, File, Request};
 use crate::lower::Lowering;
-use crate::report::words::listed;
 use crate::report::{FileId, trace_csv};
 use crate::review::{parse_value, why_ended};
 use crate::scan::*;
 use crate::source::codes::general::LIMIT;
 use crate::source::codes::job::{IGNORED_COLUMN, RUN_ENDED};
 use crate::source::codes::text::TRACE_FILE;
+use crate::source::words::listed;
 use crate::source::{Diagnostic, Excerpt, Span};
 use crate::syntax::ast::Name;
 use crate::syntax::text;

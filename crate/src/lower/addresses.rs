@@ -113,7 +113,8 @@ impl Lowering<'_> {
             let (facts, variable) = (&mut self.facts[at], &mut self.result.body.variables[at]);
             facts.input = facts.input.or(traits.input);
             facts.is_retained |= traits.is_retained;
-            facts.may_be_input &= initial.is_none() || variable.ty == Type::Bool;
+            facts.is_preset |= facts.may_be_input && initial.is_some() && variable.ty != Type::Bool;
+            facts.may_be_input &= !facts.is_preset;
             variable.initial = initial.or(variable.initial);
         }
         Ok(first)

@@ -14,7 +14,7 @@ use crate::source::codes::general::UNSUPPORTED;
 use crate::source::codes::lowering::{CALL, TYPE};
 use crate::syntax::ast::{self, Argument, Call, ExprKind as Syntax, Name};
 use crate::syntax::project::{Section, UnitKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each call has variables of its own, which take far more time and memory than an operation.
 const WORK_OF_A_FUNCTION: usize = 100;
@@ -206,7 +206,7 @@ impl Lowering<'_> {
         let reads_variables = body == 0 || is_stub || !arguments.is_empty();
         self.look_through(bindings.len() + if reads_variables { unit.variables.len() } else { 0 });
         let mut by_position = unit.variables.iter().filter(|it| matches!(it.section, Section::Input | Section::InOut));
-        let mut outputs = Vec::new();
+        let (mut outputs, mut passed) = (Vec::new(), FxHashSet::default());
         for argument in arguments {
             let (value, next) = (argument.expression(), by_position.next());
             let declaration = match argument {
@@ -224,6 +224,9 @@ impl Lowering<'_> {
                 }
             };
             let pin = Name::new(&declaration.name.text, value.span);
+            if matches!(argument, Argument::In { .. }) && !passed.insert(pin.key()) {
+                return Err(CALL.at(value.span, format!("`{}` is given twice in this call.", pin.text)));
+            }
             match (argument, declaration.section) {
                 (Argument::Out { target, negated, .. }, Section::Output) => outputs.push((pin, target, *negated)),
                 (Argument::In { .. }, Section::InOut) => {

@@ -4,6 +4,7 @@ use super::shapes::Scalar;
 use super::{InputReason, Lower, Lowering};
 use crate::scan::*;
 use crate::source::codes::lowering::ENVIRONMENT;
+use crate::source::words::listed;
 use crate::syntax::ast;
 use rustc_hash::FxHashSet;
 
@@ -82,6 +83,20 @@ impl Lowering<'_> {
             self.result.body.variables[variable.index()].storage = Storage::Input;
             self.result.inputs.push((variable, reason));
             self.keep_to_its_type(variable);
+        }
+    }
+
+    /// An operator may be able to change these, and the proof would not cover it.
+    pub(super) fn list_presets(&mut self) {
+        let body = &self.result.body;
+        let is_held = |&id: &VarId| {
+            let (facts, variable) = (self.facts[id.index()], body.variable(id));
+            let keeps_its_value = variable.storage == Storage::State && variable.initial.is_some();
+            facts.is_preset && facts.is_read && !facts.is_listed && keeps_its_value && !self.result.is_written(id)
+        };
+        let presets = listed(body.variable_ids().filter(is_held).map(|id| &body.variable(id).name), 8);
+        if !presets.is_empty() {
+            self.assume("presets", format!("Nothing writes these, so they keep their initial values: {presets}."));
         }
     }
 

@@ -227,6 +227,7 @@ impl<'p> Lowering<'p> {
     /// Gives nothing if there were errors.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Option<Lowered> {
         _ = self.spend(0, Span::default()).and_then(|()| self.refuse_overlaps()).map_err(|error| self.report(error));
+        self.list_presets();
         let is_sound = !self.diagnostics.has_errors();
         self.result.inputs.arrange_by_key(|&(variable, _)| variable);
         diagnostics.extend(self.diagnostics.into_vec());

@@ -17,6 +17,8 @@ pub struct Facts {
     pub input: Option<InputReason>,
     /// Whether it is an input if nothing writes it.
     pub may_be_input: bool,
+    /// Whether it would be one, but for its initial value.
+    pub is_preset: bool,
     pub is_constant: bool,
     pub is_retained: bool,
     /// By the program or by a property.
@@ -159,6 +161,7 @@ impl Lowering<'_> {
         self.facts.push(Facts {
             input: traits.input,
             may_be_input: is_open && !keeps_its_value,
+            is_preset: is_open && keeps_its_value && !traits.is_constant,
             is_constant: traits.is_constant,
             is_retained: traits.is_retained && traits.storage == Storage::State,
             is_read: false,

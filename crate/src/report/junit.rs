@@ -1,7 +1,7 @@
 //! JUnit XML: a test case for each property or goal.
 
-use super::words::markup;
 use super::{GoalStatus, PropertyResult, Report, Verdict};
+use crate::source::words::markup;
 use crate::source::{FileId, Severity};
 
 struct Case {

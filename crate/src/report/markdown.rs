@@ -1,9 +1,9 @@
 //! Markdown, to paste into a review.
 
 use super::table::Table;
-use super::words::{counted, printable};
 use super::{Job, PropertyResult, Report, Trace, Verdict};
 use crate::source::FileId;
+use crate::source::words::{counted, printable};
 
 pub fn write(report: &Report) -> String {
     let program = report.file_name(FileId::Program);

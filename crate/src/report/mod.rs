@@ -10,7 +10,6 @@ mod table;
 pub(crate) mod text;
 pub(crate) mod trace_csv;
 mod vcd;
-pub(crate) mod words;
 
 pub use crate::source::{FileId, Location, Severity, TextRange};
 pub use data::*;

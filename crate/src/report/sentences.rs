@@ -1,8 +1,8 @@
 //! What several formats say of a report.
 
-use super::words::{counted, duration, grouped, listed};
 use super::{Coverage, Diagnostic, Driver, GoalStatus, Job, Options, Place, PropertyResult, Report, Verdict};
 use crate::source::FileId;
+use crate::source::words::{counted, duration, grouped, listed};
 use serde_json::Value;
 
 impl Report {

@@ -1,8 +1,8 @@
 //! As much of a trace as fits on a page: a row for each signal, and a column for each step.
 
-use super::words::{grouped, scan_time};
 use super::{Signal, SignalRole, Step, Trace, Value};
 use crate::sorting::Arrange;
+use crate::source::words::{grouped, scan_time};
 use std::collections::BTreeMap;
 
 const FIRST_STEPS: usize = 3;

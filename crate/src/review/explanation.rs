@@ -2,9 +2,9 @@
 
 use super::Places;
 use crate::property::Claim;
-use crate::report::words::{duration, grouped, listed};
 use crate::report::{Sentence, Signal, SignalRole, Step, Trace, Value};
 use crate::scan::*;
+use crate::source::words::{duration, grouped, listed};
 use crate::verify::Witness;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -2,9 +2,9 @@
 
 use super::goals::{coil, latch};
 use crate::lower::{InputReason, Lowered};
-use crate::report::words::listed;
 use crate::scan::*;
 use crate::source::codes::review::*;
+use crate::source::words::listed;
 use crate::source::{Code, Diagnostic};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -3,11 +3,11 @@
 use super::stub_pairs::StubPairs;
 use crate::lower::Lowered;
 use crate::property::Claim;
-use crate::report::words::listed;
 use crate::scan::*;
 use crate::sorting::Arrange;
 use crate::source::Diagnostic;
 use crate::source::codes::review::INCOMPARABLE;
+use crate::source::words::listed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Miter {
@@ -90,7 +90,8 @@ impl Miter {
     fn list_assumptions(&mut self, old: &Lowered, new: &Lowered, stubs: &StubPairs) {
         let mut assume = |kind, text: String| _ = self.lowered.assumptions.insert((kind, text));
         if !stubs.given.is_empty() {
-            let text = "A stub gives both versions the same values. What they give it is compared, unless its type is not modelled.";
+            let text = "A stub gives both versions the same values. What they give it is compared, unless its type is \
+                        not modelled.";
             assume("stub", text.into());
         }
         if !stubs.apart.is_empty() {
@@ -98,7 +99,8 @@ impl Miter {
             assume(
                 "stub",
                 format!(
-                    "These are called differently or in a loop, so they may give each version other values, and what they are given is not compared: {calls}."
+                    "These are called differently or in a loop, so they may give each version other values, and what \
+                     they are given is not compared: {calls}."
                 ),
             );
         }

@@ -8,6 +8,7 @@ mod excerpt;
 mod file;
 mod location;
 mod suggest;
+pub mod words;
 
 pub(crate) use data::{apply, plain_data};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};

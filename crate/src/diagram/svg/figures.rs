@@ -3,8 +3,8 @@
 use super::{Painter, lit};
 use crate::diagram::Figure;
 use crate::diagram::sizes::{self, LINE, brief, wrapped};
-use crate::report::words::markup;
 use crate::scan::Type;
+use crate::source::words::markup;
 use crate::syntax::drawing::{Edge, Element, Kind, Point, Port};
 use std::fmt::Write;
 

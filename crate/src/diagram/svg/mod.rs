@@ -6,9 +6,9 @@ pub use figures::describe;
 
 use super::Tile;
 use super::sizes::{self, CHARACTER, LINE, brief};
-use crate::report::words::markup;
 use crate::scan::{Bits, Type};
 use crate::sorting::Arrange;
+use crate::source::words::markup;
 use crate::syntax::drawing::{Drawing, Element, Kind, Point};
 use std::fmt::Write;
 

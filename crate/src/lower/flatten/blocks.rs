@@ -38,6 +38,9 @@ impl Flow<'_, '_> {
         let signature = signature.as_deref();
         let section = |pin| signature.and_then(|it| it.section(pin));
         let is_enable = |port: &Port| port.is("EN") && !matches!(section("EN"), Some(Section::Input | Section::InOut));
+        if element.inputs.iter().filter(|port| is_enable(port)).count() > 1 {
+            self.report(index, WIRING.at(span, "This block has two pins named EN."));
+        }
         let enabled = element.inputs.iter().position(is_enable).and_then(|port| self.enable(index, port));
         let instance = self.instance(index, block, signature);
         let ports: Vec<usize> = (0..element.inputs.len()).filter(|&port| !is_enable(&element.inputs[port])).collect();

@@ -3,8 +3,8 @@
 mod snippet;
 
 use super::table::Table;
-use super::words::{counted, grouped, printable};
 use super::{Coverage, Diagnostic, GoalStatus, Job, PropertyResult, Report, Trace, Verdict};
+use crate::source::words::{counted, grouped, printable};
 use crate::source::{FileId, SourceFile};
 use anstyle::{AnsiColor, Style};
 use std::cell::OnceCell;

@@ -2,7 +2,7 @@
 
 use super::Terminal;
 use crate::report::Diagnostic;
-use crate::report::words::printable;
+use crate::source::words::printable;
 use crate::source::{Severity, TextRange};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::ops::Range;

@@ -5,7 +5,6 @@ use super::modifiers::modifiers;
 use super::tree::{Node, name_of};
 use super::units::{UnitReader, unknown_element};
 use crate::source::codes::general::{LIMIT, UNSUPPORTED};
-use crate::source::codes::graphical::XML;
 use crate::source::{Diagnostic, Excerpt};
 use crate::syntax::ast::{Expr, Name};
 use crate::syntax::drawing::*;
@@ -93,11 +92,6 @@ pub fn element<'a>(
     node: Node<'a>,
     problems: &mut Vec<Diagnostic>,
 ) -> Parsed<Option<Unjoined<'a>>> {
-    if ["contact", "coil", "inVariable", "outVariable", "inOutVariable", "jump", "return", "connector"]
-        .contains(&node.name())
-    {
-        refuse_a_second(node)?;
-    }
     let operand = |child: &str, kind: fn(Expr) -> Kind| {
         let written = node.child(child).map(Node::text).or_else(|| node.excerpt(child));
         Unjoined::of(Element::with_operand(node, written, kind))
@@ -139,14 +133,6 @@ pub fn element<'a>(
     Ok(Some(read))
 }
 
-/// Only the first of each is read.
-fn refuse_a_second(node: Node) -> Parsed<()> {
-    let second = ["connectionPointIn", "variable", "expression"].into_iter().find_map(|name| node.all(name).nth(1));
-    second.map_or(Ok(()), |second| {
-        Err(XML.at(second.tag_span(), format!("A <{}> has only one <{}>.", node.name(), second.name())))
-    })
-}
-
 pub fn is_network_title(node: Node) -> bool {
     node.name() == "vendorElement"
         && node.extension("ElementType").is_some_and(|it| it.text().text.trim() == "networktitle")
@@ -162,12 +148,8 @@ pub fn bare_block(node: Node, problems: &mut Vec<Diagnostic>) -> Parsed<Element>
 
 fn block<'a>(node: Node<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<Unjoined<'a>> {
     let mut block = Unjoined::of(bare_block(node, problems)?);
-    if let Some(stray) = node.child("variable") {
-        return Err(unknown_element(stray));
-    }
     let pins = |list: &'a str| node.all(list).flat_map(|list| list.all("variable"));
     let port = |pin: Node, in_out| -> Parsed<Port> {
-        refuse_a_second(pin)?;
         Ok(Port { name: pin.get("formalParameter").unwrap_or_default().to_owned(), in_out, ..modifiers(pin, "")? })
     };
     for (list, in_out) in [("inputVariables", false), ("inOutVariables", true)] {

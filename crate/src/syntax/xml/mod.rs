@@ -5,6 +5,7 @@ mod elements;
 mod modifiers;
 mod rungs;
 mod steps;
+mod strays;
 mod tasks;
 mod tree;
 mod units;

@@ -1,6 +1,7 @@
 //! Programs, function blocks and functions, with their bodies.
 
 use super::declarations::{data_type, missing, required, variables};
+use super::strays::refuse_strays;
 use super::tree::Node;
 use super::{rungs, wiring};
 use crate::source::codes::general::UNSUPPORTED;
@@ -95,6 +96,9 @@ impl UnitReader<'_> {
         let mut hidden = hidden.filter(|data| data.get("handleUnknown") == Some("implementation"));
         if let Some(data) = hidden.find(|_| code.name() == "ST" && code.text().text.trim().is_empty()) {
             problems.push(UNSUPPORTED.at(data.tag_span(), "A body in a vendor's own language is not supported."));
+        }
+        if ["LD", "FBD", "SFC"].contains(&code.name()) {
+            refuse_strays(code, problems);
         }
         body.code = match code.name() {
             "ST" | "IL" => BodyCode::Statements(statements(&code.text(), code.name() == "IL", transition, problems)),
