@@ -137,6 +137,15 @@ fn a_stub_that_is_given_something_else_is_a_difference() {
 }
 
 #[test]
+fn a_comparison_says_when_it_cannot_compare_what_a_stub_is_given() {
+    let says = |body| {
+        let version = text("VAR i : INT; END_VAR", &format!("p := a; {body}"));
+        diff(&version, &version, "stubs: [Send]").assumptions.iter().any(|it| it.text.contains("not compared: Send()"))
+    };
+    assert_eq!(["FOR i := 1 TO 2 DO Send(i); END_FOR;", "Send(n);"].map(says), [true, false]);
+}
+
+#[test]
 fn a_comparison_lists_an_address_that_moved() {
     let version = |address| text(&format!("VAR lamp AT {address} : BOOL; END_VAR"), "lamp := a;");
     let lists =

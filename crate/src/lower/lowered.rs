@@ -90,7 +90,7 @@ pub struct Lowered {
     pub top_candidates: Vec<String>,
     pub assertions: Vec<Assertion>,
     pub stub_calls: Vec<StubCall>,
-    /// Each address as written in full, with the first variable that is there.
+    /// Each address in its normal form, with the first variable that is there.
     pub addresses: Vec<(String, VarId)>,
     /// Whether the body might differ under the other runtime. If not, it is surely the same.
     pub runtime_matters: bool,

@@ -79,18 +79,16 @@ impl Lowering<'_> {
             (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
         self.result.body.walk(&mut |statement| match &statement.kind {
             StatementKind::Assign(place, _) if shapes.insert(place.shape()) => assigned.extend(place.candidates()),
-            StatementKind::Loop(_) => statement.walk(&mut |inner| {
-                if let StatementKind::Havoc { source, .. } = inner.kind {
-                    repeated.insert(source);
-                }
-            }),
+            StatementKind::Loop(_) => {
+                statement.walk(&mut |inner| repeated.extend(inner.target().map(|place| place.base)))
+            }
             _ => {}
         });
         let mut clears = Vec::new();
         for call in &mut self.result.stub_calls {
             let is_output = |kept: &VarId| self.stubs.copied_pins.get(kept).is_some_and(|pin| !assigned.contains(pin));
             call.given.retain(|kept| !is_output(kept));
-            call.is_in_a_loop = call.sources.iter().any(|(_, source)| repeated.contains(source));
+            call.is_in_a_loop = call.given.last().is_some_and(|called| repeated.contains(called));
             clears.extend(&call.given);
         }
         let (clears, ()) = self.apart(|this| clears.into_iter().for_each(|kept| this.reinitialise(kept, 1)));

@@ -45,7 +45,7 @@ function Basis({ report: { ingestion, inputs, assumptions, statistics } }: { rep
     <details class="block">
       <summary>
         Read {counted(ingestion.networks, "network")} and {counted(ingestion.statements, "statement")}, with{" "}
-        {counted(inputs.length, "free input")}
+        {counted(inputs.length, "free input")} and {counted(assumptions.length, "assumption")}
       </summary>
       <p>
         Runs {ingestion.top.join(", ")} every {formatTime(ingestion.period_ms)}, under the runtime {ingestion.runtime}.
