@@ -146,6 +146,17 @@ fn a_comparison_says_when_it_cannot_compare_what_a_stub_is_given() {
 }
 
 #[test]
+fn a_trace_that_shows_what_a_stub_is_given_replays() {
+    let [old, new] = [5, 6].map(|limit| text("", &format!("x := Scale(n, {limit});")));
+    let report = diff(&old, &new, "stubs: [Scale]");
+    let trace = result(&report, "Scale(argument 2)").trace.as_ref().unwrap();
+    let names: Vec<&str> = trace.signals.iter().map(|signal| &*signal.name).collect();
+    assert!(names.contains(&"Scale(argument 2)"));
+    let inputs = format!("scan,{}\n1{}\n", names.join(","), ",1".repeat(names.len()));
+    assert_eq!(simulate(&request(&new, "stubs: [Scale]"), &inputs, "x"), "1,1");
+}
+
+#[test]
 fn a_comparison_lists_an_address_that_moved() {
     let version = |address| text(&format!("VAR lamp AT {address} : BOOL; END_VAR"), "lamp := a;");
     let lists =

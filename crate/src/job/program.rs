@@ -86,7 +86,8 @@ impl Context {
             fixed: file.fixed.iter().map(|(name, value)| (name.expr.clone(), value.expr.clone())).collect(),
             warm_restart: file.warm_restart,
             assertions: file.properties.iter().any(|it| matches!(it.demand, Demand::Assertion(_))),
-            keeps_stub_calls: self.file(FileId::Old).is_some(),
+            // The trace of a comparison has columns for them, and must replay.
+            keeps_stub_calls: self.file(FileId::Old).or(self.file(FileId::Inputs)).is_some(),
         }
     }
 

@@ -72,13 +72,15 @@ fn run(context: &mut Context, watch: &[String]) -> Option<String> {
 /// A variable's exact name comes first, as a trace names the values of stubs in a way that no expression can.
 fn resolve(lowering: &mut Lowering, names: &[Name]) -> Vec<Expr> {
     let body = &lowering.result.body;
-    let inputs = lowering.result.inputs.iter().map(|&(id, _)| (body.variable(id).name.to_uppercase(), body.read(id)));
-    let inputs: FxHashMap<String, Expr> = inputs.collect();
+    let given = lowering.result.stub_calls.iter().flat_map(|call| &call.given);
+    let exact = lowering.result.inputs.iter().map(|(id, _)| id).chain(given);
+    let exact: FxHashMap<String, Expr> =
+        exact.map(|&id| (body.variable(id).name.to_uppercase(), body.read(id))).collect();
     let mut values = Vec::new();
     for name in names.iter().filter(|_| !lowering.result.tops.is_empty()).collect::<Vec<_>>() {
         let parse =
             || text::property_expression(&Excerpt::verbatim(name.span.file, name.span.start as usize, &name.text));
-        match inputs.get(&name.key()).cloned().map_or_else(|| lowering.expression(&parse()?, None), Ok) {
+        match exact.get(&name.key()).cloned().map_or_else(|| lowering.expression(&parse()?, None), Ok) {
             Ok(value) => values.push(value),
             Err(error) => lowering
                 .diagnostics
