@@ -12,7 +12,6 @@ use crate::source::codes::lowering::{SHARED_ADDRESS, UNKNOWN_NAME};
 use crate::syntax::ast::Name;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use std::ops::Range;
 use std::rc::Rc;
 
 const SIZES: [(&str, Type); 5] =
@@ -79,10 +78,6 @@ fn located(address: &str, traits: Traits) -> Traits {
     }
 }
 
-fn variables_of(variable: &Ref) -> Range<usize> {
-    variable.place.base.index()..variable.place.base.index() + variable.shape.initial.len()
-}
-
 impl Lowering<'_> {
     pub(super) fn allocate_at(
         &mut self,
@@ -109,7 +104,7 @@ impl Lowering<'_> {
         if !name.rsplit('.').next().zip(first_name.rsplit('.').next()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)) {
             self.report(SHARED_ADDRESS.at(written.span, format!("{sharing}, so they are one variable.")));
         }
-        for (at, initial) in variables_of(&first).zip(shape.initial.iter()) {
+        for (at, initial) in first.variables().zip(shape.initial.iter()) {
             let (facts, variable) = (&mut self.facts[at], &mut self.result.body.variables[at]);
             facts.input = facts.input.or(traits.input);
             facts.is_retained |= traits.is_retained;
@@ -145,11 +140,11 @@ impl Lowering<'_> {
     fn extent(&self, entry: usize) -> Option<Extent> {
         let (address, (_, variable, _)) = self.addresses.taken.get_index(entry)?;
         let ((series, first), size) = (position(address)?, u64::from(size_of(address)?.width()));
-        let is_written = self.result.written.get(variables_of(variable)).is_some_and(|all| all.contains(&true));
-        let is_read = self.facts.get(variables_of(variable))?.iter().any(|facts| facts.is_read);
+        let is_written = self.result.written.get(variable.variables()).is_some_and(|all| all.contains(&true));
+        let is_read = self.facts.get(variable.variables())?.iter().any(|facts| facts.is_read);
         // A controller's TIME has 32 bits, and its BOOL a byte unless it is at a bit.
         let width = |ty: Type| if ty == Type::Time { 32 } else { u64::from(ty.width()).max(size.min(8)) };
-        let bits: u64 = self.result.body.variables[variables_of(variable)].iter().map(|it| width(it.ty)).sum();
+        let bits: u64 = self.result.body.variables[variable.variables()].iter().map(|it| width(it.ty)).sum();
         let (count, count_by_bytes) = (bits.div_ceil(size), bits.div_ceil(size.min(8)));
         (is_written || is_read).then(|| Extent {
             series: series.into(),

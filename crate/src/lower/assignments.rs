@@ -93,8 +93,7 @@ impl Lowering<'_> {
             (_, Source::Whole(source)) if source.shape.is_same(&target.shape) && !target.shape.holds_instance() => {
                 self.spend(2 * target.shape.initial.len(), span)?;
                 let (target, source) = (self.pinned(target.clone()), self.pinned(source));
-                for offset in 0..target.shape.size() {
-                    let [to, from] = [&target, &source].map(|whole| whole.part(&whole.shape, offset).place);
+                for (to, from) in target.places().zip(source.places()) {
                     self.assign(to, Expr::read(self.result.body.variable(from.base).ty, from));
                 }
             }

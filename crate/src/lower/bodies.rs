@@ -52,7 +52,7 @@ impl Lowering<'_> {
         let (statements, result) = self.apart(|this| this.within(frame, |this| this.inside(instance, index, body)));
         self.running.remove(&(id, index));
 
-        let path = self.paths.get(&instance).map_or("", |path| path.trim_end_matches('.'));
+        let path = self.path_of(instance);
         let title = match index.checked_sub(1).and_then(|at| unit.actions.iter().chain(&unit.transitions).nth(at)) {
             Some(named) if named.name.text.contains('#') => "Inline code".to_owned(),
             Some(named) => {

@@ -134,7 +134,7 @@ impl Lowering<'_> {
             return Err(ENVIRONMENT
                 .at(name.span, "This must be a whole variable that is not a constant, a step or a block's own."));
         }
-        let variables: Vec<_> = (0..whole.shape.size()).map(|offset| VarId(whole.place.base.0 + offset)).collect();
+        let variables: Vec<_> = whole.places().map(|place| place.base).collect();
         for variable in &variables {
             let facts = &mut self.facts[variable.index()];
             if std::mem::replace(&mut facts.is_listed, true)
@@ -177,9 +177,7 @@ impl Lowering<'_> {
         self.result.body.variables[variable.index()].initial = Some(bits);
         self.result.fixed.push(variable);
         if self.result.is_written(variable) {
-            let (restore, ()) = self.apart(|this| this.reinitialise(variable, 1));
-            let (block, ()) = self.apart(|this| this.emit_block(None, BlockKind::Machinery, "Fixed".into(), restore));
-            self.result.body.program.splice(0..0, block);
+            self.reinitialise_every_scan("Fixed", &[variable]);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use crate::source::codes::lowering::*;
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::project::{Declaration, Dialect, Section, UnitKind};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// The instance that a unit's constants belong to while its declarations are read.
@@ -34,6 +35,16 @@ impl Ref {
     pub fn part(&self, shape: &Rc<Shape>, offset: u32) -> Self {
         let place = Place { base: VarId(self.place.base.0 + offset), indices: self.place.indices.clone() };
         Self { shape: Rc::clone(shape), place, ..*self }
+    }
+
+    /// The place of each elementary part.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        (0..self.shape.size()).map(|offset| self.part(&self.shape, offset).place)
+    }
+
+    /// The indices of its variables, if it has no variable index.
+    pub fn variables(&self) -> Range<usize> {
+        self.place.base.index()..self.place.base.index() + self.shape.initial.len()
     }
 
     pub fn scalar(&self) -> Option<Scalar> {

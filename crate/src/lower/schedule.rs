@@ -53,9 +53,7 @@ impl<'p> Lowering<'p> {
             for argument in run.arguments {
                 if let Argument::In { pin: Some(pin), .. } = argument {
                     let pin = self.member(&instance, pin, None)?;
-                    self.facts[pin.place.base.index()..][..pin.shape.initial.len()]
-                        .iter_mut()
-                        .for_each(|facts| facts.input = None);
+                    self.facts[pin.variables()].iter_mut().for_each(|facts| facts.input = None);
                 }
             }
             let arguments: Vec<_> = run.arguments.iter().collect();

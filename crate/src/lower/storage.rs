@@ -235,6 +235,18 @@ impl Lowering<'_> {
         Ok(step)
     }
 
+    /// Such as `Line.Pump`. Empty for the one program that runs.
+    pub(super) fn path_of(&self, instance: Instance) -> &str {
+        self.paths.get(&instance).map_or("", |path| path.trim_end_matches('.'))
+    }
+
+    /// Sets them back to their initial values before the program runs.
+    pub(super) fn reinitialise_every_scan(&mut self, title: &str, variables: &[VarId]) {
+        let (resets, ()) = self.apart(|this| variables.iter().for_each(|&variable| this.reinitialise(variable, 1)));
+        let (block, ()) = self.apart(|this| this.emit_block(None, BlockKind::Machinery, title.into(), resets));
+        self.result.body.program.splice(0..0, block);
+    }
+
     /// Sets a variable back to its initial value.
     pub(super) fn reinitialise(&mut self, base: VarId, size: u32) {
         for id in (base.0..base.0 + size).map(VarId) {

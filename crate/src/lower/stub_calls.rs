@@ -20,9 +20,8 @@ impl Lowering<'_> {
         if !is_wanted || self.spend(variable.shape.initial.len() * WORK_OF_A_KEPT_VALUE, Span::default()).is_err() {
             return;
         }
-        for offset in 0..variable.shape.size() {
-            let place = variable.part(&variable.shape, offset).place;
-            let name = if variable.scalar().is_some() { pin.to_owned() } else { format!("{pin}, part {}", offset + 1) };
+        for (part, place) in (1..).zip(variable.places()) {
+            let name = if variable.scalar().is_some() { pin.to_owned() } else { format!("{pin}, part {part}") };
             given.push((name, Expr::read(self.result.body.variable(place.base).ty, place)));
         }
     }
@@ -91,8 +90,6 @@ impl Lowering<'_> {
             call.is_in_a_loop = call.given.last().is_some_and(|called| repeated.contains(called));
             clears.extend(&call.given);
         }
-        let (clears, ()) = self.apart(|this| clears.into_iter().for_each(|kept| this.reinitialise(kept, 1)));
-        let (block, ()) = self.apart(|this| this.emit_block(None, BlockKind::Machinery, String::new(), clears));
-        self.result.body.program.splice(0..0, block);
+        self.reinitialise_every_scan("", &clears);
     }
 }

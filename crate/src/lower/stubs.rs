@@ -141,13 +141,15 @@ impl Lowering<'_> {
         if self.spend(variable.shape.initial.len() * WORK_OF_A_FREE_VALUE, Span::default()).is_err() {
             return;
         }
-        for offset in 0..variable.shape.size() {
-            let target = variable.part(&variable.shape, offset).place;
+        for (offset, target) in variable.places().enumerate() {
             let (of, number) = (self.result.body.variable(target.base), self.result.inputs.len() + 1);
             let (name, ty) = (format!("{}#stub{number}", of.name.split('#').next().unwrap_or_default()), of.ty);
-            let key = pin.map_or_else(|| of.name.clone(), |pin| format!("{pin} {offset}")).to_uppercase();
             let source = self.internal(name, ty, Storage::Input);
-            self.result.stub_calls.get_mut(call).into_iter().for_each(|call| call.sources.push((key.clone(), source)));
+            if let Some(call) = self.result.stub_calls.get_mut(call) {
+                let own_name = || self.result.body.variable(target.base).name.clone();
+                let key = pin.map_or_else(own_name, |pin| format!("{pin} {offset}"));
+                call.sources.push((key.to_uppercase(), source));
+            }
             self.result.inputs.push((source, InputReason::Stub));
             self.emit(StatementKind::Havoc { target, source });
         }
@@ -189,7 +191,7 @@ impl Lowering<'_> {
             };
             variable.iter().for_each(|variable| self.give(&mut given, &pin.name.text, variable));
         }
-        let path = self.paths.get(&(id, instance.place.base)).map_or("", |path| path.trim_end_matches('.')).to_owned();
+        let path = self.path_of((id, instance.place.base)).to_owned();
         let call = self.keep_call(&path, &instance.place.indices, given);
         let (statements, ()) =
             self.apart(|this| changed.iter().for_each(|(pin, variable)| this.havoc(variable, call, Some(pin))));
