@@ -175,3 +175,32 @@ fn a_project_in_its_own_format_is_refused_with_how_to_export() {
         assert!(report.diagnostics[0].hint.as_ref().unwrap().contains("*.L5X"), "{:?}", report.diagnostics);
     }
 }
+
+/// The continuous task M counts its scans in `n`, and the task S, of 100 ms, in `k`.
+fn counting_in_two_tasks() -> String {
+    let [fast, slow] =
+        [("P", "n"), ("Q", "k")].map(|(name, tag)| program(name, "", &ladder("Main", &format!("ADD({tag},1,{tag})"))));
+    let continuous = task("M", 10, "P").replace("PERIODIC", "CONTINUOUS");
+    controller("n:DINT k:DINT", &(fast + &slow), &(continuous + &task("S", 100, "Q")))
+}
+
+#[test]
+fn the_period_is_that_of_the_continuous_task_and_leaves_the_others_alone() {
+    for (setting, pace, scans) in [("", "10", 10), ("period: T#5ms", "5", 20), ("intervals: { M: T#5ms }", "5", 20)] {
+        let export = counting_in_two_tasks();
+        assert_eq!(violation(&export, setting, "kind: invariant, expression: k < 2"), Some(scans + 1), "{setting}");
+        let report = check(&export, setting);
+        let paces = Vec::from_iter(report.assumptions.iter().filter(|it| it.text.contains("runs every")));
+        assert!(matches!(paces[..], [it] if it.text.ends_with(&format!("M runs every T#{pace}ms."))), "{paces:?}");
+    }
+}
+
+#[test]
+fn a_task_that_is_given_another_interval_still_runs_in_the_first_scan() {
+    for (setting, tag) in [("intervals: { M: T#10ms }", "n"), ("intervals: { S: T#50ms }", "k")] {
+        assert_eq!(
+            violation(&counting_in_two_tasks(), setting, &format!("kind: invariant, expression: {tag} = 0")),
+            Some(1)
+        );
+    }
+}

@@ -204,7 +204,7 @@ impl<'p> Program<'p> {
                             pou: turn.pou,
                             period: turn.period,
                             call,
-                            waits_first: turn.interval.is_some(),
+                            waits_first: turn.waits_first(),
                             sporadic_task: turn.task.filter(|_| turn.is_sporadic).map(|task| task.name.clone()),
                             starts_task: is_first.then(|| turn.task_number(self.symbols.project)),
                             task: turn.task.map(|task| (task.name.clone(), task.priority)),

@@ -47,6 +47,19 @@ impl<'p> Turn<'p> {
         self.task.map(std::ptr::from_ref) == other.task.map(std::ptr::from_ref)
     }
 
+    /// An interrupt that is given an interval first runs when that has passed. Any other task runs in scan 1.
+    pub fn waits_first(&self) -> bool {
+        self.interval.is_some() && self.task.is_some_and(|task| task.runs_on_an_event)
+    }
+
+    fn is_continuous(&self) -> bool {
+        self.task.is_some_and(|task| task.is_continuous)
+    }
+
+    fn period_in_the_files(&self) -> Option<i64> {
+        self.task.and_then(|task| task.period)
+    }
+
     /// That of its task, from 1 in order of priority.
     pub fn task_number(&self, project: &Project) -> usize {
         let rank = |task: &Task| (task.priority, std::ptr::from_ref(task));
@@ -73,6 +86,10 @@ pub fn schedule<'p>(symbols: &Symbols<'p>, choices: &Choices, remarks: &mut Rema
     let period = scheduler.set_periods(&mut turns)?;
     let tops = scheduler.set_instances(&mut turns)?;
     Ok(Schedule { period, tops, turns })
+}
+
+fn literal(nanoseconds: i64) -> String {
+    Type::Time.literal(nanoseconds as Bits)
 }
 
 fn event_driven(task: &Task) -> Diagnostic {
@@ -173,36 +190,57 @@ impl<'p> Scheduler<'_, 'p> {
         if is_as_configured || has_several_tasks {
             turns.iter_mut().for_each(|turn| self.free_if_sporadic(turn));
         }
-        let stated: Vec<_> =
-            turns.iter().map(|turn| turn.interval.or(chosen).or(turn.task.and_then(|task| task.period))).collect();
+        let stated = self.stated_periods(turns);
         let own_periods = turns.iter().zip(&stated).filter(|(turn, _)| turn.interval.is_none());
+        let intervals = turns.iter().filter_map(|turn| turn.interval).reduce(num_integer::gcd);
         let common = own_periods.filter_map(|(_, own)| *own).reduce(num_integer::gcd);
+        let common = common.or(intervals.filter(|_| stated.iter().all(Option::is_some)));
         if common.is_none() && self.project.declarations != Declarations::Implicit {
             let note = DEFAULT_PERIOD.unplaced("No task gives a period, so a scan is taken to last 10 ms.");
             self.remarks.diagnostics.push(note.hint("Set `period` in the property file to change it."));
         }
         let cycle = common.unwrap_or(DEFAULT_NANOSECONDS);
-        let period = turns.iter().filter_map(|turn| turn.interval).fold(cycle, num_integer::gcd);
-        self.assume("period", format!("A scan starts every {}.", Type::Time.literal(period as Bits)));
+        let period = num_integer::gcd(cycle, intervals.unwrap_or(0));
+        self.assume("period", format!("A scan starts every {}.", literal(period)));
         if has_several_tasks {
             self.assume(
                 "tasks",
                 "Tasks that are due run to completion in order of priority. Pre-emption is not modelled.",
             );
-            if chosen.is_some() && turns.iter().any(|turn| turn.task.is_some_and(|task| task.period.is_some())) {
-                self.assume("tasks", "The period that is given replaces that of each task, so all run in every scan.");
-            }
-            if period != cycle {
-                self.assume(
-                    "tasks",
-                    format!("A program with no period of its own runs every {}.", Type::Time.literal(cycle as Bits)),
-                );
+            let lacks_a_period = |turn: &Turn| {
+                turn.interval.or(turn.period_in_the_files()).is_none() && !turn.is_sporadic && !turn.is_continuous()
+            };
+            if period != cycle && turns.iter().any(lacks_a_period) {
+                self.assume("tasks", format!("A program with no period of its own runs every {}.", literal(cycle)));
             } else if turns.iter().zip(&stated).any(|(turn, own)| own.is_none() && !turn.is_sporadic) {
                 self.assume("tasks", "A program with no period of its own runs in every scan.");
             }
         }
         turns.iter_mut().zip(stated).for_each(|(turn, own)| turn.period = own.unwrap_or(cycle));
         Ok(period)
+    }
+
+    /// For each turn, the period that the user or the files give it.
+    fn stated_periods(&mut self, turns: &[Turn]) -> Vec<Option<i64>> {
+        let (chosen, continuous) = (self.choices.period, turns.iter().find(|turn| turn.is_continuous()));
+        let has_periodic_tasks = turns.iter().any(|turn| turn.period_in_the_files().is_some());
+        let Some(continuous) = continuous.filter(|_| has_periodic_tasks) else {
+            let is_replaced = |turn: &Turn| turn.interval.is_none() && turn.period_in_the_files().is_some();
+            let has_other_tasks = |turn: &Turn| turns.iter().any(|other| !other.shares_a_task_with(turn));
+            if chosen.is_some() && turns.iter().find(|turn| is_replaced(turn)).is_some_and(has_other_tasks) {
+                let rest =
+                    if self.choices.intervals.is_empty() { ", so all run in every scan" } else { " with no interval" };
+                self.assume("tasks", format!("The period that is given replaces that of each task{rest}."));
+            }
+            return turns.iter().map(|turn| turn.interval.or(chosen).or(turn.period_in_the_files())).collect();
+        };
+        // Beside slow tasks alone, it would be as slow if it had no period.
+        let pace = chosen.unwrap_or(DEFAULT_NANOSECONDS);
+        if let Some(task) = continuous.task.filter(|_| continuous.interval.is_none()) {
+            self.assume("tasks", format!("The continuous task {} runs every {}.", task.name.text, literal(pace)));
+        }
+        let own = |turn: &Turn| turn.period_in_the_files().or(turn.is_continuous().then_some(pace));
+        turns.iter().map(|turn| turn.interval.or(own(turn))).collect()
     }
 
     fn set_intervals(&mut self, turns: &mut [Turn]) -> Checked<()> {
@@ -219,12 +257,8 @@ impl<'p> Scheduler<'_, 'p> {
             let named = turns.iter_mut().filter(|turn| turn.task.is_some_and(|task| name.is(&task.name.text)));
             for turn in named.filter(|_| self.choices.top.is_none()) {
                 turn.interval = Some(*interval);
-                let text = format!(
-                    "{} runs every {}, first after one interval.",
-                    name.text,
-                    Type::Time.literal(*interval as Bits)
-                );
-                self.remarks.assumptions.push(("tasks", text));
+                let start = if turn.waits_first() { ", first after one interval" } else { "" };
+                self.assume("tasks", format!("{} runs every {}{start}.", name.text, literal(*interval)));
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ pub fn task(node: Node, project: &mut Project) {
     let settings = node.extension("TaskSettings");
     let kind = settings.and_then(|settings| settings.get("KindOfTask")).unwrap_or("Cyclic");
     let runs_on_an_event = node.get("single").is_some() || !["Cyclic", "Freewheeling"].contains(&kind);
-    let mut task = Task { name, period: None, priority: 0, runs_on_an_event, problems: Vec::new() };
+    let mut task = Task { runs_on_an_event, ..Task::named(name) };
     if let Some(written) = node.named("priority") {
         match written.text.parse() {
             Ok(priority) => task.priority = priority,

@@ -13,7 +13,7 @@ const VISUALISATION: &str = "VISUELEMS.";
 
 pub fn read(node: Node, project: &mut Project, diagnostics: &mut Diagnostics) {
     let name = node.named("Name").unwrap_or_else(|| Name::new("task", node.tag_span()));
-    let mut task = Task { name, period: None, priority: 0, runs_on_an_event: false, problems: Vec::new() };
+    let mut task = Task::named(name);
     if let Some(written) = text_of(node, "CycleTime") {
         task.period = period(&written.text, NANOSECONDS_IN_A_MICROSECOND);
         if task.period.is_none() {

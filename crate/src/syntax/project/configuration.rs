@@ -12,8 +12,17 @@ pub struct Task {
     /// Lower runs first.
     pub priority: u32,
     pub runs_on_an_event: bool,
+    /// It runs whenever no other task does, and a period that the user gives is its own and not theirs.
+    pub is_continuous: bool,
     /// Why its settings cannot be read. Reported only if it runs a program.
     pub problems: Vec<Diagnostic>,
+}
+
+impl Task {
+    /// A freewheeling task of the highest priority.
+    pub fn named(name: Name) -> Self {
+        Self { name, period: None, priority: 0, runs_on_an_event: false, is_continuous: false, problems: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -99,8 +99,7 @@ impl Parser<'_> {
 
     fn task(&mut self) -> Parsed<Task> {
         self.skip();
-        let mut task =
-            Task { name: self.name()?, period: None, priority: 0, runs_on_an_event: false, problems: Vec::new() };
+        let mut task = Task::named(self.name()?);
         self.expect("(")?;
         self.list(|parser| parser.task_setting(&mut task))?;
         self.expect(")").map(|()| task)

@@ -11,8 +11,6 @@ use crate::syntax::xml::Node;
 
 /// Below that of every other task.
 const CONTINUOUS_PRIORITY: u32 = 16;
-/// In nanoseconds. It is what a scan is taken to last where nothing says.
-const USUAL_SCAN: i64 = 10_000_000;
 
 fn task(node: Node) -> Read<Task> {
     let (kind, mut problems) = (node.get("Type").unwrap_or("CONTINUOUS").to_uppercase(), Vec::new());
@@ -21,9 +19,10 @@ fn task(node: Node) -> Read<Task> {
     if kind == "PERIODIC" && period.is_none() {
         problems.push(XML.at(node.tag_span(), "This periodic task has no period."));
     }
-    let priority = node.get("Priority").and_then(|it| it.parse().ok()).filter(|_| kind != "CONTINUOUS");
+    let is_continuous = kind == "CONTINUOUS";
+    let priority = node.get("Priority").and_then(|it| it.parse().ok()).filter(|_| !is_continuous);
     let priority = priority.unwrap_or(CONTINUOUS_PRIORITY);
-    Ok(Task { name: name(node)?, period, priority, runs_on_an_event: kind == "EVENT", problems })
+    Ok(Task { name: name(node)?, period, priority, runs_on_an_event: kind == "EVENT", is_continuous, problems })
 }
 
 impl Controller {
@@ -63,13 +62,6 @@ impl Reader<'_, '_> {
         }
         if !stopped.is_empty() {
             controller.assumptions.push(format!("These are inhibited, and stay so: {}.", stopped.join(", ")));
-        }
-        // Beside slow tasks alone, the continuous one would be as slow.
-        if controller.tasks.iter().any(|task| task.period.is_some()) {
-            for task in controller.tasks.iter_mut().filter(|task| task.period.is_none() && !task.runs_on_an_event) {
-                task.period = Some(USUAL_SCAN);
-                controller.assumptions.push(format!("The continuous task {} runs every 10 ms.", task.name.text));
-            }
         }
         if listed(top, "Tasks").next().is_none() && controller.target.is_none() {
             let is_wanted = |node: &&Node| is_a_target(**node) || !is_idle(node);

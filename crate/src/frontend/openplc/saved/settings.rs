@@ -161,7 +161,7 @@ fn schedule<'a>(json: Json<'a>, resource: &Resource<'a>, project: &mut Project) 
 
 fn task<'a>(json: Json<'a>, saved: &SavedTask<'a>) -> Parsed<Task> {
     let (name, runs_on_an_event) = (json.name(saved.name)?, saved.triggering != "Cyclic");
-    let mut task = Task { name, period: None, priority: saved.priority, runs_on_an_event, problems: Vec::new() };
+    let mut task = Task { priority: saved.priority, runs_on_an_event, ..Task::named(name) };
     if !runs_on_an_event {
         let interval = json.name(saved.interval)?;
         task.period = duration::loose(&interval.text).filter(|&period| period > 0);

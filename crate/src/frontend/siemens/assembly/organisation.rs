@@ -123,13 +123,7 @@ pub fn schedule(blocks: &[CodeBlock], usage: &Usage, project: &mut Project) {
         return;
     }
     let only_one_is_unknown = count(Start::Unknown) == 1;
-    let task = |name: Name, priority, runs_on_an_event| Task {
-        name,
-        period: None,
-        priority,
-        runs_on_an_event,
-        problems: Vec::new(),
-    };
+    let task = |name: Name, priority, runs_on_an_event| Task { priority, runs_on_an_event, ..Task::named(name) };
     project.tasks.push(task(Name::new("Program cycle", Default::default()), 2, false));
     for (block, start) in all {
         let name = block.unit.name.clone();
