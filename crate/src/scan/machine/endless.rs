@@ -113,7 +113,9 @@ fn deciding_variables(statements: &[(&Statement, usize)]) -> FxHashSet<VarId> {
         }
         let risks = statement.risky_operands();
         match statement.kind {
-            StatementKind::Loop(_) | StatementKind::Leave(_) => pending_statements.push(position),
+            StatementKind::Loop(_) | StatementKind::Leave(_) | StatementKind::Fault { ends_run: true, .. } => {
+                pending_statements.push(position)
+            }
             _ if risks.is_empty() => {}
             // Whether a later condition is evaluated depends on the earlier ones.
             StatementKind::If { .. } => pending_statements.push(position),
@@ -154,5 +156,26 @@ impl Statement {
             });
         }
         risks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_loop_that_ends_in_a_fault_is_no_hang() {
+        let (mut body, origin) = (ScanBody::new(1), OriginId(0));
+        let count = body.add_internal("count".into(), Type::Dint, Storage::State);
+        let number = |value| Expr::constant(Type::Dint, value);
+        let fault = Statement { kind: StatementKind::Fault { event: Event::NegativeTime, ends_run: true }, origin };
+        let is_last = body.read(count).compare(CompareOp::Greater, number(2 * PATIENCE));
+        let pass = vec![
+            Statement::assign(origin, count, body.read(count).binary(BinaryOp::Add, number(1))),
+            Statement::branch(origin, is_last, vec![fault], Vec::new()),
+        ];
+        let endless = Loop { label: body.new_label(), condition: Expr::boolean(true), body: pass, counted: false };
+        body.program.push(Statement { kind: StatementKind::Loop(Box::new(endless)), origin });
+        assert_eq!(Machine::lean(&body).scan().ending, Some((Ending::Fault, origin)));
     }
 }
