@@ -31,8 +31,8 @@ fn the_table_of_diagnostic_codes() {
         let row = |code: &&Code| format!("| `{}` | {} | {} |\n", code.name, code.severity.name(), code.meaning);
         format!("| Code | Severity | Meaning |\n|---|---|---|\n{}", String::from_iter(codes.iter().map(row)))
     };
-    let introduction = "An error refuses the input. Warnings and notes never change a verdict, and fail a run only if \
-        they are [denied](ci.md#denying-findings).\nA code keeps its name in every release.";
+    let introduction = "An error refuses the input. A warning or a note may say why a verdict is `unknown`, and itself fails a run only if \
+        it is [denied](ci.md#denying-findings).\nA code keeps its name in every release.";
     let (diagnostics, verdicts) = (table(codes::all().collect()), table(codes::verdicts::ALL.to_vec()));
     expect(
         "diagnostics.md",

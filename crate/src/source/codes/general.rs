@@ -2,7 +2,7 @@
 
 codes! {
     SYNTAX = "syntax", Error, "The text cannot be parsed.";
-    UNSUPPORTED = "unsupported", Error, "A construct that cannot be modelled exactly is refused.";
+    UNSUPPORTED = "unsupported", Error, "A construct cannot be modelled exactly, and cannot or may not be abstracted.";
     LIMIT = "limit", Error, "The input is past a stated limit.";
     INTERNAL = "internal-error", Warning, "An answer failed its confirmation, so it is reported as unknown.";
 }
