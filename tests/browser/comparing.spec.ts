@@ -63,6 +63,19 @@ test("a recording that begins in mid-run plays on the ladder", async ({ app }) =
   await expect(app.locator("[data-verdict]")).toContainText("Safe.");
 });
 
+test("a historian's log is held to its last values once it is said to be one of changes", async ({ app }) => {
+  await example(app, "motor-interlocked");
+  await choose(
+    app,
+    "Replay",
+    "history.csv",
+    "Time,Tag,Value\n10:00:00.0,Stop,0\n10:00:00.0,Fwd,1\n10:00:05.0,Stop,1\n",
+  );
+  await expect(app.locator("[data-verdict]")).toContainText("Explained.");
+  await app.getByLabel("Tags were logged as they changed").check();
+  await expect(app.locator("[data-verdict]")).toContainText("first part at 10:00:05.0");
+});
+
 test("a trend that is opened with its program shows where the two part", async ({ app }) => {
   const program = read("examples/motor-interlocked/program.xml");
   await open(app, { "starter.xml": program, "trend.csv": `${TREND}10:00:01,0;0;1;1;0;0;1\n` });
