@@ -32,7 +32,8 @@ pub fn run(shell: &Shell) -> Result<()> {
     built?;
 
     cmd!(shell, "cargo clippy --workspace --all-targets -- --deny warnings").run()?;
-    cmd!(shell, "cargo clippy --package rungproof --lib --target {WASM_TARGET} -- --deny warnings").run()?;
+    cmd!(shell, "cargo clippy --package rungproof --lib --all-features --target {WASM_TARGET} -- --deny warnings")
+        .run()?;
     tools::npm(shell, &["run", "typecheck"])?;
     tools::npm(&with_browser, &["test"])
 }

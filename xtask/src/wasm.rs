@@ -41,7 +41,7 @@ pub fn build(shell: &Shell, quick: bool) -> Result<()> {
     let wrapping = "--config=profile.dev.package.varisat.overflow-checks=false";
     let flags = if quick { &[][..] } else { &settings.rustc };
     // Cargo skips link-time optimisation for a library that is also built as an rlib.
-    cmd!(shell, "cargo rustc {wrapping} --package rungproof --lib --crate-type cdylib --target {WASM_TARGET} --profile {profile} -- {flags...}")
+    cmd!(shell, "cargo rustc {wrapping} --package rungproof --lib --crate-type cdylib --features wasm-allocator --target {WASM_TARGET} --profile {profile} -- {flags...}")
         .run()?;
     let compiled = tools::target_directory(shell)?.join(WASM_TARGET).join(folder).join("rungproof.wasm");
 

@@ -206,16 +206,12 @@ impl Values {
                     domain.into_iter().for_each(|domain| (domain.low, domain.high) = (holds.into(), holds.into()));
                     continue;
                 };
-                let (signs, is_strict): (&[f64], _) = match op {
-                    CompareOp::Less | CompareOp::LessOrEqual => (&[-1.0], *op == CompareOp::Less),
-                    CompareOp::Greater | CompareOp::GreaterOrEqual => (&[1.0], *op == CompareOp::Greater),
-                    CompareOp::Equal if holds => (&[-1.0, 1.0], false),
-                    CompareOp::Equal | CompareOp::NotEqual => continue,
-                };
-                let turn = if holds { 1.0 } else { -1.0 };
-                for (own, other, turn) in [(left, right, turn), (right, left, -turn)] {
+                let (signs, is_strict) = op.signs(holds);
+                for (own, other, turn) in [(left, right, 1.0), (right, left, -1.0)] {
                     if let (Some(at), Some(number)) = (place_of(own), constants.of(other)) {
-                        signs.iter().for_each(|sign| self.domains[at].limit(number, sign * turn, is_strict == holds));
+                        signs
+                            .iter()
+                            .for_each(|&sign| self.domains[at].limit(number, f64::from(sign) * turn, is_strict));
                     }
                 }
             }

@@ -17,8 +17,9 @@ pub struct Cone {
 }
 
 impl Cone {
-    pub fn of(body: &ScanBody, event: Event) -> Self {
-        let (kept, written, phases) = (kept_variables(body, event), FxHashSet::default(), Default::default());
+    pub fn of(body: &ScanBody, influence: &Influence, event: Event) -> Self {
+        let (kept, written, phases) =
+            (kept_variables(body, influence, event), FxHashSet::default(), Default::default());
         let mut cone = Self { event, kept, written, phases };
         cone.phases = [&body.assumptions, &body.program, &body.monitors].map(|phase| cone.pruned(phase));
         let (mut written, mut shapes) =
@@ -93,8 +94,8 @@ impl Cone {
 }
 
 /// Those that can affect the event, or an assumption about those.
-fn kept_variables(body: &ScanBody, event: Event) -> IndexSet<VarId, FxBuildHasher> {
-    let (influence, mut assumptions) = (Influence::of(body), Vec::new());
+fn kept_variables(body: &ScanBody, influence: &Influence, event: Event) -> IndexSet<VarId, FxBuildHasher> {
+    let mut assumptions = Vec::new();
     body.walk(&mut |statement| {
         if let StatementKind::Assume(condition) = &statement.kind {
             assumptions.push((condition.variables(), statement.origin));

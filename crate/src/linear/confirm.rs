@@ -38,6 +38,9 @@ pub fn confirm(
     budget: &mut Budget,
 ) -> Result<(), Rejection> {
     let (Certificate { facts, k }, ranges) = (certificate, ranges(body, &certificate.facts));
+    if !facts.iter().all(|fact| fact.is_well_formed(body)) {
+        return Err(Rejection::Unproved("each remainder is of a whole number"));
+    }
     let from_the_facts = Start::Within(&ranges);
     let base = (1..=k + 1).map(|count| (Start::PowerUp, count, Goal::NoEvent, "none of the first scans is bad"));
     let rest = [

@@ -39,11 +39,38 @@ impl Term {
     pub fn compare(self, op: CompareOp, number: impl Into<Rational>) -> Fact {
         Fact::Compare(self, op, number.into())
     }
+
+    fn is_whole(&self, body: &ScanBody) -> bool {
+        match self {
+            Self::Variable(id) => !body.variable(*id).ty.is_real(),
+            Self::Total(parts) => parts.iter().all(|(factor, part)| factor.is_int() && part.is_whole(body)),
+            Self::Modulo(..) | Self::Count(_) => true,
+        }
+    }
+
+    fn is_well_formed(&self, body: &ScanBody) -> bool {
+        match self {
+            Self::Variable(_) => true,
+            Self::Total(parts) => parts.iter().all(|(_, part)| part.is_well_formed(body)),
+            Self::Modulo(inner, _) => inner.is_whole(body) && inner.is_well_formed(body),
+            Self::Count(fact) => fact.is_well_formed(body),
+        }
+    }
 }
 
 impl Fact {
     pub fn implies(self, consequence: Self) -> Self {
         if self == Self::All(Vec::new()) { consequence } else { Self::Any(vec![!self, consequence]) }
+    }
+
+    /// Whether each remainder is of a whole number. The constraints of any other would rule out real runs.
+    pub fn is_well_formed(&self, body: &ScanBody) -> bool {
+        match self {
+            Self::Is(_) => true,
+            Self::Compare(term, ..) => term.is_well_formed(body),
+            Self::Not(inner) => inner.is_well_formed(body),
+            Self::All(parts) | Self::Any(parts) => parts.iter().all(|part| part.is_well_formed(body)),
+        }
     }
 }
 

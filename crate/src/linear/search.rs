@@ -13,7 +13,7 @@ use super::guess::{Guess, Sample, Stage, Subject, simulate};
 use super::induction::{Induction, Step};
 use super::scans::{Ranges, Scans, Start};
 use crate::sat::{Budget, MILLISECOND, Work};
-use crate::scan::{BinaryOp, Event, ExprKind, ScanBody, Storage, Type};
+use crate::scan::{BinaryOp, Event, ExprKind, Influence, ScanBody, Storage, Type};
 use std::rc::Rc;
 
 /// Enough for a property that compares a scan with the one before.
@@ -92,11 +92,11 @@ pub struct Search {
 
 impl Search {
     /// None if the event depends on no arithmetic, or on too much. The circuit has better ways to show that loops end.
-    pub fn new(body: &ScanBody, event: Event, budget: &mut Budget) -> Option<Self> {
+    pub fn new(body: &ScanBody, influence: &Influence, event: Event, budget: &mut Budget) -> Option<Self> {
         if matches!(event, Event::Hang | Event::Overrun(_)) {
             return None;
         }
-        let cone = Cone::of(body, event);
+        let cone = Cone::of(body, influence, event);
         budget.spend_on(body.variables.len(), 1_000);
         computes(body, &cone).then(|| Self::of(body, cone, budget))?
     }
@@ -104,7 +104,7 @@ impl Search {
     /// Whether or not it depends on arithmetic.
     #[cfg(test)]
     pub fn of_any(body: &ScanBody, event: Event, budget: &mut Budget) -> Option<Self> {
-        Self::of(body, Cone::of(body, event), budget)
+        Self::of(body, Cone::of(body, &Influence::of(body), event), budget)
     }
 
     #[inline(never)]

@@ -34,9 +34,16 @@ fn each_corruption_of_a_certificate_is_caught() {
     let twice = |offset: i32| {
         Term::Total(vec![(1.into(), Term::Variable(a)), ((-2).into(), Term::Variable(b))]).compare(Equal, offset)
     };
+    let half = Term::Total(vec![(Rational::ONE / Rational::from(2), Term::Variable(b))]);
     let at_most = |id, limit: i32| Term::Variable(id).compare(LessOrEqual, limit);
     let verdict = |facts: Vec<Fact>| {
-        confirm(&body, &Cone::of(&body, event), &Certificate { facts, k: 0 }, u64::MAX, &mut budget())
+        confirm(
+            &body,
+            &Cone::of(&body, &Influence::of(&body), event),
+            &Certificate { facts, k: 0 },
+            u64::MAX,
+            &mut budget(),
+        )
     };
     assert_eq!(verdict(vec![twice(0), at_most(a, 1_000)]), Ok(()));
     for (facts, claim) in [
@@ -46,6 +53,7 @@ fn each_corruption_of_a_certificate_is_caught() {
         (vec![at_most(b, 499)], "every scan preserves the facts"),
         (vec![at_most(a, 1_001)], "no bad scan follows from the facts"),
         (vec![], "no bad scan follows from the facts"),
+        (vec![!Term::Modulo(half.into(), 2).compare(Equal, 0)], "each remainder is of a whole number"),
     ] {
         assert_eq!(verdict(facts), Err(Rejection::Unproved(claim)));
     }
@@ -62,7 +70,13 @@ fn an_event_of_the_first_scans_is_not_hidden_by_facts_of_the_later_ones() {
             flag,
         ));
         let certificate = Certificate { facts: vec![Term::Variable(b).compare(GreaterOrEqual, 1)], k: k as usize };
-        let verdict = confirm(&body, &Cone::of(&body, Event::Flag(flag)), &certificate, u64::MAX, &mut budget());
+        let verdict = confirm(
+            &body,
+            &Cone::of(&body, &Influence::of(&body), Event::Flag(flag)),
+            &certificate,
+            u64::MAX,
+            &mut budget(),
+        );
         assert_eq!(verdict, Err(Rejection::Unproved("none of the first scans is bad")));
     }
 }

@@ -117,7 +117,7 @@ fn moved(fresh: &Machine, run: &Stimulus, mut still: Vec<VarId>) -> Vec<VarId> {
 
 /// The same variables, with no goal that can be reached.
 fn idle(body: &ScanBody) -> ScanBody {
-    ScanBody { program: Vec::new(), monitors: Vec::new(), ..body.clone() }
+    ScanBody { assumptions: body.assumptions.clone(), ..body.emptied() }
 }
 
 /// Takes the run that adds most, again and again, and cuts each down to what its own goals need.

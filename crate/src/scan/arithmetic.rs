@@ -120,7 +120,8 @@ impl BinaryOp {
 }
 
 impl CompareOp {
-    #[inline]
+    // A build for size would otherwise make a call of every comparison in the interpreter.
+    #[inline(always)]
     pub fn holds(self, ty: Type, left: Bits, right: Bits) -> bool {
         let spare = 64 - ty.width();
         let order = if ty.is_real() {
@@ -134,7 +135,7 @@ impl CompareOp {
     }
 
     /// The order is None if an operand is NaN.
-    #[inline]
+    #[inline(always)]
     pub fn holds_of(self, order: Option<Ordering>) -> bool {
         match self {
             Self::Equal => order.is_some_and(Ordering::is_eq),
@@ -143,6 +144,17 @@ impl CompareOp {
             Self::LessOrEqual => order.is_some_and(Ordering::is_le),
             Self::Greater => order.is_some_and(Ordering::is_gt),
             Self::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
+        }
+    }
+
+    /// What its outcome says of two numbers, neither NaN: each sign with which left less right is at least zero, and
+    /// whether it is then more than zero.
+    pub fn signs(self, holds: bool) -> (&'static [i8], bool) {
+        match [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| self.holds_of(Some(order)) == holds) {
+            [true, _, true] => (&[], false),
+            [true, may_be_equal, false] => (&[-1], !may_be_equal),
+            [false, may_be_equal, true] => (&[1], !may_be_equal),
+            [false, _, false] => (&[1, -1], false),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Variables and statements. Calls are inlined, and arrays, structs and instances are flat runs of variables.
 
-use super::{Bits, Expr, Place, Type};
+use super::{Bits, Expr, Few, Place, Type};
 use crate::source::Span;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 use std::rc::Rc;
 
 macro_rules! ids {
@@ -306,6 +307,23 @@ impl ScanBody {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
         self.assumptions.iter().chain(&self.program).chain(&self.monitors).for_each(|statement| statement.walk(visit));
     }
+
+    /// A copy of all but its statements, which are most of its size.
+    pub fn emptied(&self) -> Self {
+        Self {
+            variables: self.variables.clone(),
+            clocks: self.clocks.clone(),
+            origins: self.origins.clone(),
+            arm_origins: self.arm_origins.clone(),
+            probes: self.probes.clone(),
+            split_words: self.split_words.clone(),
+            likely_equal: self.likely_equal.clone(),
+            follows_pointers: self.follows_pointers,
+            labels: self.labels,
+            flags: self.flags,
+            ..Self::new(self.period)
+        }
+    }
 }
 
 impl Statement {
@@ -322,14 +340,14 @@ impl Statement {
     }
 
     /// The statement lists directly inside this statement.
-    pub fn bodies(&self) -> Vec<&[Self]> {
+    pub fn bodies(&self) -> Few<&[Self]> {
         match &self.kind {
             StatementKind::If { branches, otherwise } => {
                 branches.iter().map(|(_, body)| &body[..]).chain([&otherwise[..]]).collect()
             }
-            StatementKind::Loop(inner) => vec![&inner.body],
-            StatementKind::Block(inner) => vec![&inner.body],
-            _ => Vec::new(),
+            StatementKind::Loop(inner) => smallvec![&inner.body[..]],
+            StatementKind::Block(inner) => smallvec![&inner.body[..]],
+            _ => Few::new(),
         }
     }
 
@@ -342,12 +360,12 @@ impl Statement {
     }
 
     /// The expressions that this statement itself evaluates, its target's indices included.
-    pub fn expressions(&self) -> Vec<&Expr> {
+    pub fn expressions(&self) -> Few<&Expr> {
         let mut expressions = match &self.kind {
-            StatementKind::Assign(_, value) | StatementKind::Assume(value) => vec![value],
+            StatementKind::Assign(_, value) | StatementKind::Assume(value) => smallvec![value],
             StatementKind::If { branches, .. } => branches.iter().map(|(condition, _)| condition).collect(),
-            StatementKind::Loop(inner) => vec![&inner.condition],
-            _ => Vec::new(),
+            StatementKind::Loop(inner) => smallvec![&inner.condition],
+            _ => Few::new(),
         };
         expressions.extend(self.target().into_iter().flat_map(|place| &place.indices).map(|index| &index.value));
         expressions

@@ -65,7 +65,7 @@ impl ScanBody {
     pub fn certain_despite(&self, sources: &[VarId], influence: &Influence, minds_overflow: bool) -> Option<Self> {
         let mut rewriter = Rewriter {
             original: self,
-            result: self.clone(),
+            result: self.emptied(),
             may_be_in_doubt: influence.affected_by(sources),
             minds_overflow,
             enclosures: Vec::new(),
@@ -78,10 +78,10 @@ impl ScanBody {
             let storage = if is_renewed { Storage::Temporary } else { Storage::State };
             rewriter.result.add_internal(String::new(), Type::Bool, storage);
         }
-        let sampled: Vec<Statement> = sources.iter().map(|&source| rewriter.mark(source)).collect();
-        let ticks = rewriter.ticks();
-        let assumptions = [sampled, rewriter.statements(&self.assumptions)].concat();
-        let program = [ticks, rewriter.statements(&self.program)].concat();
+        let mut assumptions = Vec::from_iter(sources.iter().map(|&source| rewriter.mark(source)));
+        let mut program = rewriter.ticks();
+        assumptions.extend(rewriter.statements(&self.assumptions));
+        program.extend(rewriter.statements(&self.program));
         let monitors = rewriter.statements(&self.monitors);
         (rewriter.marks <= MAX_MARKS).then_some(Self { assumptions, program, monitors, ..rewriter.result })
     }
@@ -313,7 +313,8 @@ impl<'a> Rewriter<'a> {
             let leave = self.leave(reach, first_write);
             check.push(Statement::branch(self.origin, doubt, leave, Vec::new()));
         }
-        let body = [self.statements(&inner.body), check.clone()].concat();
+        let mut body = self.statements(&inner.body);
+        body.extend_from_slice(&check);
         let rewritten =
             Loop { label: self.result.new_label(), condition: inner.condition.clone(), body, counted: inner.counted };
         check.push(Statement { kind: StatementKind::Loop(Box::new(rewritten)), origin: statement.origin });

@@ -13,15 +13,7 @@ impl ScanBody {
     /// Every variable keeps its id. Those outside the cone are not kept up to date.
     pub fn cone(&self, events: &[Event], influence: &Influence) -> Self {
         let events = FxHashSet::from_iter(events.iter().copied());
-        let mut cone = Self {
-            variables: self.variables.clone(),
-            origins: self.origins.clone(),
-            likely_equal: self.likely_equal.clone(),
-            follows_pointers: self.follows_pointers,
-            labels: self.labels,
-            flags: self.flags,
-            ..Self::new(self.period)
-        };
+        let mut cone = self.emptied();
         let mut is_needed = vec![false; self.variables.len()];
         for _ in 0..MAX_ATTEMPTS {
             let mut pruner = Pruner::new(&events, &is_needed);

@@ -4,6 +4,10 @@
 
 use super::functions::Function;
 use super::{Bits, ProbeId, Type, VarId};
+use smallvec::{SmallVec, smallvec};
+
+/// The parts of an expression or a statement. Every walk asks for them, so it should not cost an allocation.
+pub type Few<T> = SmallVec<[T; 3]>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Expr {
@@ -193,13 +197,13 @@ impl Expr {
     }
 
     /// The expressions directly inside this one, array indices included.
-    pub fn operands(&self) -> Vec<&Self> {
+    pub fn operands(&self) -> Few<&Self> {
         match &self.kind {
-            ExprKind::Constant(_) => Vec::new(),
+            ExprKind::Constant(_) => Few::new(),
             ExprKind::Read(place) => place.indices.iter().map(|index| &index.value).collect(),
-            ExprKind::Unary(_, inner) | ExprKind::Convert(_, inner) | ExprKind::Probe(_, inner) => vec![inner],
-            ExprKind::Binary(_, left, right) | ExprKind::Compare(_, left, right) => vec![left, right],
-            ExprKind::Select(condition, if_true, if_false) => vec![condition, if_true, if_false],
+            ExprKind::Unary(_, inner) | ExprKind::Convert(_, inner) | ExprKind::Probe(_, inner) => smallvec![&**inner],
+            ExprKind::Binary(_, left, right) | ExprKind::Compare(_, left, right) => smallvec![&**left, &**right],
+            ExprKind::Select(condition, if_true, if_false) => smallvec![&**condition, &**if_true, &**if_false],
             ExprKind::Apply(_, operands) => operands.iter().collect(),
         }
     }

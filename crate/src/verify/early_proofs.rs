@@ -1,14 +1,14 @@
 //! Proofs in arithmetic where a circuit would be costly, or is out of reach.
 
-use super::slices::{cost, share_of};
+use super::cost::{COSTLY, cost};
+use super::slices::share_of;
 use super::task::Arithmetic;
 use super::{Outcome, Settings, TargetId, Targets};
 use crate::sat::{Budget, MILLISECOND, Work};
-use crate::scan::{Event, ExprKind, ScanBody};
+use crate::scan::{ExprKind, Influence, ScanBody};
+use std::cell::LazyCell;
 
-/// In the units of [`cost`]: about ten operations on reals.
-const COSTLY: u64 = 3_000;
-/// About a tenth of the work of encoding one such unit of real arithmetic.
+/// About a tenth of the work of encoding one unit of [`cost`], of real arithmetic.
 const EFFORT_FOR_A_UNIT: Work = 15_000;
 const MAX_EFFORT: Work = 400 * MILLISECOND;
 const EFFORT_WITH_NO_CIRCUIT: Work = 2_000 * MILLISECOND;
@@ -49,12 +49,14 @@ fn prove(
     settings: Settings,
 ) -> Vec<(TargetId, Outcome)> {
     let (mut budget, mut proofs) = (Budget::new(effort.min(settings.effort), share_of(settings.deadline)), Vec::new());
-    for target in open.filter(|&it| matches!(targets.event(it), Event::Flag(_)) && targets.goal(it).is_safety()) {
+    let influence = LazyCell::new(|| Influence::of(body));
+    for target in open.filter(|&it| targets.is_safety_property(it)) {
         if !Arithmetic::is_wanted(settings) || budget.is_spent() || budget.deadline.has_passed() {
             break;
         }
-        let outcome = budget
-            .lend(effort / SHARES, |share| Arithmetic::default().work(body, targets.event(target), settings, share));
+        let outcome = budget.lend(effort / SHARES, |share| {
+            Arithmetic::default().work(body, &influence, targets.event(target), settings, share)
+        });
         proofs.extend(outcome.map(|outcome| (target, outcome)));
     }
     proofs

@@ -1,15 +1,13 @@
 //! Looks for runs on the interpreter before a circuit is built, where a scan costs far less than its gates.
 
-use super::slices::cost;
+use super::cost::{COSTLY, cost};
 use super::task::exploring::{confirm, explorer_of, work_of_a_start};
 use super::{Settings, TargetId, Targets, Witness};
 use crate::report::Engine;
 use crate::sat::{Budget, MILLISECOND, Work};
-use crate::scan::{Event, Influence, ScanBody};
+use crate::scan::{Influence, ScanBody};
 
-/// In the units of [`cost`]. A circuit of less is built in a few milliseconds.
-const COSTLY: u64 = 3_000;
-/// About a tenth of the work of encoding and reducing one such unit.
+/// About a tenth of the work of encoding and reducing one unit of [`cost`].
 const EFFORT_FOR_A_UNIT: Work = 400;
 const MAX_EFFORT: Work = 200 * MILLISECOND;
 /// No one target has more than one part in this many.
@@ -17,8 +15,7 @@ const SHARES: Work = 3;
 
 /// For the user's properties. Each run has been replayed.
 pub fn find(body: &ScanBody, targets: &Targets, settings: Settings) -> Vec<(TargetId, Witness)> {
-    let suits = |&it: &TargetId| matches!(targets.event(it), Event::Flag(_)) && targets.goal(it).is_safety();
-    let (wanted, mut found) = (Vec::from_iter(targets.ids().filter(suits)), Vec::new());
+    let (wanted, mut found) = (Vec::from_iter(targets.ids().filter(|&it| targets.is_safety_property(it))), Vec::new());
     if settings.engine != Engine::Auto || !settings.techniques.exploration || wanted.is_empty() {
         return found;
     }

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod confirm;
+mod cost;
 mod dead_end;
 mod describe;
 mod early_proofs;

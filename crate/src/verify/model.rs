@@ -28,6 +28,7 @@ pub struct Model {
     pub unrolling: Unrolling,
     pub names: OnceCell<Names>,
     fresh: OnceCell<Machine>,
+    influence: OnceCell<Influence>,
     pub seconds_encoding: f64,
     pub seconds_reducing: f64,
 }
@@ -48,8 +49,11 @@ impl Model {
 
     pub fn new(body: &ScanBody, targets: &[Event], unrolling: Unrolling, settings: Settings) -> Result<Self, Obstacle> {
         let (now, should_stop) = (settings.deadline.now, || settings.deadline.has_passed());
-        let started = now();
-        let cone = settings.techniques.cone.then(|| body.cone(targets, &Influence::of(body)));
+        if should_stop() {
+            return Err(Obstacle::Time);
+        }
+        let (started, influence) = (now(), OnceCell::new());
+        let cone = settings.techniques.cone.then(|| body.cone(targets, influence.get_or_init(|| Influence::of(body))));
         let encoded =
             encode(cone.as_ref().unwrap_or(body), targets, &unrolling, settings.techniques.narrow_clocks, &should_stop);
         let mut encoding = encoded.map_err(|abandoned| match abandoned {
@@ -79,6 +83,7 @@ impl Model {
             unrolling,
             names: OnceCell::new(),
             fresh: OnceCell::new(),
+            influence,
             seconds_encoding: encoded - started,
             seconds_reducing: now() - encoded,
         })
@@ -96,6 +101,10 @@ impl Model {
     /// The interpreter at power-up.
     pub fn fresh(&self, body: &ScanBody) -> &Machine {
         self.fresh.get_or_init(|| Machine::lean(body))
+    }
+
+    pub fn influence(&self, body: &ScanBody) -> &Influence {
+        self.influence.get_or_init(|| Influence::of(body))
     }
 
     /// The signal of the whole circuit that is true when a target's event happens.

@@ -1,6 +1,7 @@
 //! Decides the targets of one body: by a shortcut where there is one, and else by a search.
 
 use super::agenda::{Agenda, Matter, work_through};
+use super::cost::{LARGE, cost};
 use super::model::Model;
 use super::shares::{Share, Terms};
 use super::task::{Hint, Lemma};
@@ -102,13 +103,13 @@ impl<'a> Prover<'a> {
         settings: Settings,
         simulate: impl FnOnce(Deadline) -> Vec<(Event, Witness)>,
     ) -> Self {
-        if settings.engine != Engine::Auto || !slices::is_large(body) {
+        if settings.engine != Engine::Auto || cost(&body.program) <= LARGE {
             return Self::new(body, targets, settings);
         }
         let (flags, others): (Vec<_>, Vec<_>) =
             targets.ids().partition(|&target| matches!(targets.event(target), Event::Flag(_)));
         let mut settled = slices::prove(body, &targets, &others, settings);
-        if settled.len() < others.len() {
+        if settled.len() < others.len() && !settings.deadline.has_passed() {
             for (event, witness) in simulate(slices::share_of(settings.deadline)) {
                 let met = others.iter().filter(|&&target| targets.event(target) == event);
                 settled.extend(met.map(|&target| (target, Outcome::Reached(witness.clone()))));

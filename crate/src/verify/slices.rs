@@ -1,46 +1,19 @@
 //! Proofs on slices, for a body whose whole circuit may be out of reach.
 
 use super::{Outcome, Proof, Settings, TargetId, Targets, decide_all};
-use crate::engine::Method;
+use crate::engine::{Method, Techniques};
 use crate::sat::{Deadline, MILLISECOND, Work};
 use crate::scan::slice::{Extent, slice};
-use crate::scan::{Event, ExprKind, ScanBody, Statement, StatementKind};
+use crate::scan::{Event, ScanBody, StatementKind};
 use rustc_hash::FxHashMap;
 
-/// In the units of [`cost`].
-const LARGE: u64 = 50_000;
-const COST_OF_REAL_ARITHMETIC: u64 = 300;
-const USUAL_PASSES: u64 = 16;
 const EFFORT: Work = 200 * MILLISECOND;
 /// Of the time that is left, for one shortcut.
 const SHARE_OF_TIME: f64 = 0.2;
 
-pub fn is_large(body: &ScanBody) -> bool {
-    cost(&body.program) > LARGE
-}
-
 pub fn share_of(deadline: Deadline) -> Deadline {
     let now = (deadline.now)();
     Deadline { at: now + (deadline.at - now) * SHARE_OF_TIME, ..deadline }
-}
-
-/// About how many operations on words the circuit has.
-pub fn cost(statements: &[Statement]) -> u64 {
-    let of_statement = |statement: &Statement| {
-        let mut own = 1 + statement.target().map_or(0, |target| target.elements() as u64);
-        for value in statement.expressions() {
-            value.walk(&mut |part| {
-                own = own.saturating_add(match &part.kind {
-                    ExprKind::Binary(..) | ExprKind::Convert(..) if part.ty.is_real() => COST_OF_REAL_ARITHMETIC,
-                    ExprKind::Read(place) => place.elements() as u64,
-                    _ => 1,
-                })
-            });
-        }
-        let passes = if matches!(statement.kind, StatementKind::Loop(_)) { USUAL_PASSES } else { 1 };
-        statement.bodies().into_iter().map(cost).fold(own, u64::saturating_add).saturating_mul(passes)
-    };
-    statements.iter().map(of_statement).fold(0, u64::saturating_add)
 }
 
 /// The proofs that are found. A run of a slice need not be one of the body, so it tells nothing.
@@ -63,7 +36,10 @@ pub fn prove(
                 let deadline = share_of(settings.deadline);
                 let effort = if matches!(event, Event::Flag(_)) { settings.effort } else { EFFORT };
                 let (sliced, event) = slice(body, event, extent);
-                let outcome = decide_all(&sliced, [event], Settings { deadline, ..settings.aside(effort) }).pop();
+                // A slice has been pruned already.
+                let techniques = Techniques { cone: false, ..settings.techniques };
+                let outcome =
+                    decide_all(&sliced, [event], Settings { deadline, techniques, ..settings.aside(effort) }).pop();
                 proofs.extend(outcome.filter(Outcome::is_proof).map(|proof| (target, proof)));
             }
         }

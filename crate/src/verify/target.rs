@@ -59,6 +59,11 @@ impl Targets {
         &self.goals[target.0]
     }
 
+    /// Whether it is a property that one scan can break, as against a built-in check or a wait that must end.
+    pub(super) fn is_safety_property(&self, target: TargetId) -> bool {
+        matches!(self.event(target), Event::Flag(_)) && self.goal(target).is_safety()
+    }
+
     pub(super) fn events(&self) -> &[Event] {
         &self.events
     }

@@ -10,3 +10,8 @@ mod selection;
 mod session;
 mod unknown_keys;
 mod values;
+
+/// Faster and smaller than the default.
+#[cfg(feature = "wasm-allocator")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -124,10 +124,14 @@ pub fn encode(
     narrow: bool,
     should_stop: &dyn Fn() -> bool,
 ) -> Encoded<Encoding> {
+    // On a very large body, each pass before the first gate takes a good part of a second.
+    let in_time = || if should_stop() { Err(Abandoned::OutOfTime) } else { Ok(()) };
+    in_time()?;
     let lean = readouts::without_unread(body);
     let body = lean.as_ref().unwrap_or(body);
     let retimed = narrow.then(|| compared_readouts::retimed(body)).flatten();
     let body = retimed.as_ref().map_or(body, |retimed| &retimed.body);
+    in_time()?;
     let (circuit, store, cuts, sources_read) = Default::default();
     let mut encoder = Encoder {
         ranges: range_analysis::Ranges::of(body, narrow),

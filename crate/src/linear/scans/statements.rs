@@ -106,14 +106,7 @@ impl Scanner<'_> {
             if !holds && (left.is_nan, right.is_nan) != (Lit::FALSE, Lit::FALSE) {
                 continue;
             }
-            let signs: &[i8] = match (op, holds) {
-                (CompareOp::Equal, true) | (CompareOp::NotEqual, false) => &[1, -1],
-                (CompareOp::Equal | CompareOp::NotEqual, _) => &[],
-                (CompareOp::Greater | CompareOp::GreaterOrEqual, true)
-                | (CompareOp::Less | CompareOp::LessOrEqual, false) => &[1],
-                _ => &[-1],
-            };
-            let is_strict = matches!(op, CompareOp::Greater | CompareOp::Less) == holds && signs.len() == 1;
+            let (signs, is_strict) = op.signs(holds);
             let difference = &left.sum - &right.sum;
             let gap = u8::from(is_strict && self.formula.is_whole(&difference)).into();
             signs

@@ -3,7 +3,7 @@
 use crate::linear::{Finding, Search};
 use crate::report::Engine;
 use crate::sat::{Budget, MILLISECOND, Work};
-use crate::scan::{Event, ScanBody};
+use crate::scan::{Event, Influence, ScanBody};
 use crate::verify::{Obstacle, Outcome, Settings, describe};
 
 /// Most targets are decided on the circuit sooner than this.
@@ -50,9 +50,16 @@ impl Arithmetic {
         (self.search, self.has_ended) = (None, true);
     }
 
-    pub fn work(&mut self, body: &ScanBody, event: Event, settings: Settings, budget: &mut Budget) -> Option<Outcome> {
+    pub fn work(
+        &mut self,
+        body: &ScanBody,
+        influence: &Influence,
+        event: Event,
+        settings: Settings,
+        budget: &mut Budget,
+    ) -> Option<Outcome> {
         let before = budget.spent();
-        self.search = self.search.take().or_else(|| Search::new(body, event, budget).map(Box::new));
+        self.search = self.search.take().or_else(|| Search::new(body, influence, event, budget).map(Box::new));
         let finding = self.search.as_mut().map_or(Finding::Exhausted, |search| search.work(body, budget));
         self.spent += budget.spent() - before;
         match finding {

@@ -66,11 +66,18 @@ impl Exploring {
     }
 
     /// A run that it gives has been replayed.
-    pub fn work(&mut self, body: &ScanBody, event: Event, settings: Settings, budget: &mut Budget) -> Option<Witness> {
+    pub fn work(
+        &mut self,
+        body: &ScanBody,
+        influence: &Influence,
+        event: Event,
+        settings: Settings,
+        budget: &mut Budget,
+    ) -> Option<Witness> {
         let before = budget.spent();
         let explorer = self.explorer.get_or_insert_with(|| {
             budget.spend(work_of_a_start(body));
-            Box::new(explorer_of(body.cone(&[event], &Influence::of(body)), event, settings))
+            Box::new(explorer_of(body.cone(&[event], influence), event, settings))
         });
         let run = explorer.work(budget);
         self.spent += budget.spent() - before;

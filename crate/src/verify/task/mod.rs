@@ -229,11 +229,14 @@ impl Task {
         if let (Aim::Decide, Some(search)) = (&self.aim, &self.search)
             && self.exploring.is_due(body, &search.problem.circuit, self.spent, settings)
         {
-            let found = self.exploring.work(body, self.event, settings, budget);
+            let found = self.exploring.work(body, self.model.influence(body), self.event, settings, budget);
             return found.map_or(Status::Paused, |witness| self.shorten(witness, settings));
         }
         if matches!(self.aim, Aim::Decide) && self.arithmetic.is_due(body, self.spent, settings) {
-            return self.arithmetic.work(body, self.event, settings, budget).map_or(Status::Paused, Status::Done);
+            return self
+                .arithmetic
+                .work(body, self.model.influence(body), self.event, settings, budget)
+                .map_or(Status::Paused, Status::Done);
         }
         self.prepare_search(lemmas, settings, budget);
         let Some(search) = &mut self.search else { return Status::Paused };
