@@ -57,14 +57,22 @@ pub enum Node {
 #[derive(Clone, Debug)]
 pub struct Aig {
     nodes: Vec<Node>,
-    gates: FxHashMap<(Lit, Lit), Lit>,
+    /// For each node, the first gate that has it as its later operand, or FALSE. Most gates are found here, which is
+    /// nearer in memory than the table.
+    first_gates: Vec<Lit>,
+    other_gates: FxHashMap<(Lit, Lit), Lit>,
     /// For each node, how many gates read it, up to 255.
     readers: Vec<u8>,
 }
 
 impl Default for Aig {
     fn default() -> Self {
-        Self { nodes: vec![Node::False], gates: FxHashMap::default(), readers: vec![0] }
+        Self {
+            nodes: vec![Node::False],
+            first_gates: vec![Lit::FALSE],
+            other_gates: FxHashMap::default(),
+            readers: vec![0],
+        }
     }
 }
 
@@ -84,6 +92,7 @@ impl Aig {
 
     pub(super) fn push(&mut self, node: Node) -> Lit {
         self.nodes.push(node);
+        self.first_gates.push(Lit::FALSE);
         self.readers.push(0);
         Lit::of_node(self.nodes.len() - 1)
     }
@@ -107,7 +116,15 @@ impl Aig {
             }
         }
         let fresh = Lit::of_node(self.nodes.len());
-        let gate = *self.gates.entry((a, b)).or_insert(fresh);
+        let first = &mut self.first_gates[b.node()];
+        let gate = if *first == Lit::FALSE {
+            *first = fresh;
+            fresh
+        } else if self.nodes[first.node()] == Node::And(a, b) {
+            *first
+        } else {
+            *self.other_gates.entry((a, b)).or_insert(fresh)
+        };
         if gate == fresh {
             self.push(Node::And(a, b));
             [a, b].into_iter().for_each(|it| self.readers[it.node()] = self.readers[it.node()].saturating_add(1));

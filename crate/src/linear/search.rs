@@ -13,7 +13,7 @@ use super::guess::{Guess, Sample, Stage, Subject, simulate};
 use super::induction::{Induction, Step};
 use super::scans::{Ranges, Scans, Start};
 use crate::sat::{Budget, MILLISECOND, Work};
-use crate::scan::{BinaryOp, Event, ExprKind, Influence, ScanBody, Storage, Type};
+use crate::scan::{BinaryOp, Event, ExprKind, Influence, ScanBody, Statement, Storage, Type, VarId};
 use std::rc::Rc;
 
 /// Enough for a property that compares a scan with the one before.
@@ -93,12 +93,15 @@ pub struct Search {
 impl Search {
     /// None if the event depends on no arithmetic, or on too much. The circuit has better ways to show that loops end.
     pub fn new(body: &ScanBody, influence: &Influence, event: Event, budget: &mut Budget) -> Option<Self> {
-        if matches!(event, Event::Hang | Event::Overrun(_)) {
+        let (all, phases) =
+            ((0..body.variables.len() as u32).map(VarId), [&body.assumptions, &body.program, &body.monitors]);
+        // A look at the whole body costs far less than cutting out the cone.
+        if matches!(event, Event::Hang | Event::Overrun(_)) || !computes(body, all, phases) {
             return None;
         }
         let cone = Cone::of(body, influence, event);
         budget.spend_on(body.variables.len(), 1_000);
-        computes(body, &cone).then(|| Self::of(body, cone, budget))?
+        computes(body, cone.kept.iter().copied(), cone.phases.each_ref()).then(|| Self::of(body, cone, budget))?
     }
 
     /// Whether or not it depends on arithmetic.
@@ -239,13 +242,13 @@ impl Search {
 }
 
 /// Timers with known presets and numbers that are only set and tested are better left to the circuit.
-fn computes(body: &ScanBody, cone: &Cone) -> bool {
+fn computes(body: &ScanBody, mut variables: impl Iterator<Item = VarId>, phases: [&Vec<Statement>; 3]) -> bool {
     let is_a_free_time = |id| {
         let variable = body.variable(id);
         variable.ty == Type::Time && (variable.storage == Storage::Input || variable.initial.is_none())
     };
-    let mut computes = cone.kept.iter().copied().any(is_a_free_time);
-    cone.walk(&mut |statement| {
+    let mut computes = variables.any(is_a_free_time);
+    let mut look_at = |statement: &Statement| {
         for value in statement.expressions() {
             value.walk(&mut |part| {
                 use BinaryOp::*;
@@ -255,6 +258,7 @@ fn computes(body: &ScanBody, cone: &Cone) -> bool {
                     || matches!(part.kind, ExprKind::Binary(Add | Subtract | Multiply | Divide | Modulo, ..));
             });
         }
-    });
+    };
+    phases.into_iter().flatten().for_each(|statement| statement.walk(&mut look_at));
     computes
 }

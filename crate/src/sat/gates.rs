@@ -2,6 +2,7 @@
 
 use super::{Backend, Budget, Literal, Solver, Work};
 use crate::circuit::{Aig, Lit, Node};
+use smallvec::SmallVec;
 
 const GATES_BETWEEN_CLOCK_READINGS: usize = 50_000;
 const MAX_CONJUNCTS: usize = 8;
@@ -93,11 +94,14 @@ impl<S: Solver + ?Sized> GateSolver<S> {
         let gate = match shape(aig, node) {
             Shape::Leaf => self.fresh(),
             Shape::And(a, b) => {
-                let operands: Vec<Literal> =
-                    self.conjuncts(aig, a, b).into_iter().map(operand).collect::<Result<_, _>>()?;
+                let mut negations = SmallVec::<[Literal; MAX_CONJUNCTS + 1]>::new();
+                for conjunct in self.conjuncts(aig, a, b) {
+                    negations.push(!operand(conjunct)?);
+                }
                 let gate = self.fresh();
-                operands.iter().for_each(|&operand| self.solver.add_clause(&[!gate, operand]));
-                self.solver.add_clause(&Vec::from_iter(std::iter::once(gate).chain(operands.iter().map(|&it| !it))));
+                negations.iter().for_each(|&negation| self.solver.add_clause(&[!gate, !negation]));
+                negations.insert(0, gate);
+                self.solver.add_clause(&negations);
                 gate
             }
             Shape::Select(condition, a, b) => {
@@ -118,8 +122,8 @@ impl<S: Solver + ?Sized> GateSolver<S> {
     }
 
     /// The operands of an AND, with each AND that only it reads opened up. That one then needs no variable.
-    fn conjuncts(&self, aig: &Aig, a: Lit, b: Lit) -> Vec<Lit> {
-        let (mut conjuncts, mut at) = (vec![a, b], 0);
+    fn conjuncts(&self, aig: &Aig, a: Lit, b: Lit) -> SmallVec<[Lit; MAX_CONJUNCTS]> {
+        let (mut conjuncts, mut at) = (SmallVec::<[Lit; MAX_CONJUNCTS]>::from_slice(&[a, b]), 0);
         while let Some(&lit) = conjuncts.get(at).filter(|_| conjuncts.len() < MAX_CONJUNCTS) {
             match shape(aig, lit.node()) {
                 Shape::And(a, b) if !lit.is_negated() && !aig.is_shared(lit) && self.known(lit).is_none() => {

@@ -2,6 +2,7 @@
 
 use crate::circuit::{Circuit, Lit, Node, NodeMap, Register, RegisterKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -124,7 +125,7 @@ fn nodes_inside(inside: &[bool]) -> impl Iterator<Item = usize> {
 }
 
 fn with_counters(source: &Circuit, roots: &[Lit], fate: impl Fn(usize) -> Fate) -> Vec<Lit> {
-    let inside = cone(source, roots, &fate);
+    let inside = LazyCell::new(|| cone(source, roots, &fate));
     let mut all = roots.to_vec();
     for counter in source.registers.iter().filter(|it| it.kind == RegisterKind::Counter) {
         let is_kept = |bit: &&Lit| bit.as_constant().is_none() && fate(bit.node()) == Fate::Keep;
