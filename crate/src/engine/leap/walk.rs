@@ -14,6 +14,9 @@ const MAX_SCANS: u64 = 1 << 32;
 const MAX_HOLDS: usize = 1 << 20;
 /// A leap runs its period some twenty times, and cannot pause.
 const MAX_GATES_OF_A_PERIOD: u64 = 2_000_000;
+/// A leap by periods costs about a stride for each scan of the period. One of more scans than this waits until the
+/// walk has made as many strides, since the run may well end sooner.
+const SHORT_PERIOD: u64 = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stride {
@@ -34,6 +37,7 @@ pub struct Walk {
     pub state: Vec<bool>,
     pub run: Run,
     scans: u64,
+    strides: u64,
     may_leap: bool,
     periods: PeriodWatch,
 }
@@ -49,6 +53,7 @@ impl Walk {
             state: start.first_state(circuit),
             run: Run { start: start.start.clone(), ..Run::default() },
             scans: 0,
+            strides: 0,
             may_leap: true,
             periods: PeriodWatch::default(),
         }
@@ -104,9 +109,11 @@ impl Walk {
         budget: &mut Budget,
     ) -> Option<Stride> {
         budget.spend_on(self.state.len(), 4);
+        self.strides += 1;
         let (before, period) = self.periods.see(&self.circuit, &self.counts, &self.state, self.scans)?;
-        let is_short = period.saturating_mul(self.circuit.aig.nodes().len() as u64) <= MAX_GATES_OF_A_PERIOD;
-        (self.may_leap && is_short && period > 1 && before != self.state).then_some(())?;
+        let is_worthwhile = period <= SHORT_PERIOD.max(self.strides)
+            && period.saturating_mul(self.circuit.aig.nodes().len() as u64) <= MAX_GATES_OF_A_PERIOD;
+        (self.may_leap && is_worthwhile && period > 1 && before != self.state).then_some(())?;
         let latest = self.run.holds.iter().rev().flat_map(|(inputs, scans)| (0..*scans).map(move |_| inputs));
         let mut cycle = Vec::from_iter(latest.take(period as usize).cloned());
         cycle.reverse();
