@@ -265,6 +265,15 @@ fn a_trace_that_was_not_shortened_is_not_called_shortest() {
     }
 }
 
+/// One loop of this program is dead from power-up, and is cut from any other state. If the next were cut along with it,
+/// every scan of the step would be bad, and the step would hold for want of a good scan before its last.
+#[test]
+fn a_loop_that_is_cut_in_arithmetic_does_not_cut_the_next() {
+    let (seed, mut tally) = (1_002_532, Tally::default());
+    assert_eq!(examine(&generate::case(seed), seed, oracle::MAX_SCANS, &mut tally), Ok(()));
+    assert!(tally.traces > 0);
+}
+
 /// The browser tests give the same programs to the wasm build.
 #[test]
 fn programs_are_written_out_for_the_wasm_build() {

@@ -55,7 +55,6 @@ struct Scanner<'a> {
     is_bad: Lit,
     /// Only the program can fault or overflow.
     is_in_program: bool,
-    passes: u32,
     work: usize,
 }
 
@@ -69,19 +68,8 @@ impl Scans {
     ) -> Result<Self, Abandoned> {
         let (formula, store, guard, running, is_bad) =
             (Formula::default(), Store::default(), Lit::TRUE, Lit::TRUE, Lit::FALSE);
-        let mut scanner = Scanner {
-            body,
-            cone,
-            budget,
-            formula,
-            store,
-            guard,
-            running,
-            is_bad,
-            is_in_program: false,
-            passes: 0,
-            work: 0,
-        };
+        let mut scanner =
+            Scanner { body, cone, budget, formula, store, guard, running, is_bad, is_in_program: false, work: 0 };
         let outcome = scanner.scans(start, count);
         let Scanner { formula, work, .. } = scanner;
         budget.spend_on(work + formula.size() + body.variables.len() / 16, COST_OF_WORK);
@@ -127,7 +115,7 @@ impl Scanner<'_> {
     }
 
     fn scan(&mut self, is_first: bool) -> Result<(), Abandoned> {
-        (self.guard, self.running, self.is_bad, self.passes) = (Lit::TRUE, Lit::TRUE, Lit::FALSE, 0);
+        (self.guard, self.running, self.is_bad) = (Lit::TRUE, Lit::TRUE, Lit::FALSE);
         self.refresh();
         let [assumptions, program, monitors] = &self.cone.phases;
         self.run(assumptions)?;

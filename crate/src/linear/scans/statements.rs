@@ -7,7 +7,7 @@ use crate::circuit::{Aig, Lit};
 use crate::linear::value::Value;
 use crate::scan::*;
 
-/// Of all the loops of a scan, not counting a FOR with constant bounds.
+/// Each time that a loop is entered, unless it is a FOR with constant bounds.
 const MOST_PASSES: u32 = 128;
 
 impl Paths for Scanner<'_> {
@@ -115,7 +115,8 @@ impl Scanner<'_> {
         }
     }
 
-    /// A run that needs more passes than are unrolled counts as one that has the event.
+    /// A run that needs more passes than are unrolled counts as one that has the event. That must depend on the run
+    /// alone, and not on what else was unrolled: the base and the step of an induction must agree on which scans are bad.
     fn unroll(&mut self, inner: &Loop) -> Result<(), Abandoned> {
         let mark = self.store.mark();
         for pass in 0.. {
@@ -125,8 +126,7 @@ impl Scanner<'_> {
                 break;
             }
             self.raise(Event::Overrun(pass), Lit::constant(!inner.counted));
-            self.passes += u32::from(!inner.counted);
-            if !inner.counted && self.passes > MOST_PASSES {
+            if !inner.counted && pass >= MOST_PASSES {
                 self.raise(self.cone.event, Lit::TRUE);
                 self.guard = Lit::FALSE;
                 break;
