@@ -127,6 +127,8 @@ impl Formula {
         is_whole: bool,
         constrain: impl FnOnce(&mut Self, Unknown),
     ) -> Sum {
+        // The values of a whole number are counted from the end of its range.
+        let range = if is_whole { Interval::new(range.low.floor(), range.high.ceil()) } else { range };
         if range.low == range.high {
             return Sum::constant(range.low);
         }
