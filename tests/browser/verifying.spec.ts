@@ -115,6 +115,19 @@ test("PDR shows its invariant", async ({ app }) => {
   await expect(app.locator(".evidence pre")).toContainText("NOT (Left AND Right)");
 });
 
+test("a proof in arithmetic says how it was checked", async ({ app }) => {
+  await open(app, {
+    "p.st": `PROGRAM Main VAR_INPUT Put, Take : BOOL; END_VAR VAR First, Next, Held : INT; END_VAR
+      IF Put AND Held < 300 THEN Next := (Next + 1) MOD 300; Held := Held + 1; END_IF;
+      IF Take AND Held > 0 THEN First := (First + 1) MOD 300; Held := Held - 1; END_IF;
+      END_PROGRAM`,
+    "p.yaml": '- { id: P, kind: invariant, expression: "(First + Held) MOD 300 = Next" }',
+  });
+  await expect(property(app, "P")).toContainText("(arithmetic)");
+  await app.getByText("The proof", { exact: true }).click();
+  await expect(app.getByText("by a separate checker, on the scan written as inequalities")).toBeVisible();
+});
+
 test("the scan body shows the taken branches and leads to the source", async ({ app }) => {
   await open(app, {
     "p.st":

@@ -256,8 +256,12 @@ impl<'a> Reporter<'a> {
                 format!("It builds on the proofs of {}.\n", lemmas.join(", "))
             };
             let (own, shared) = (&proof.certificate, &proof.shared_certificate);
+            let check = match proof.engine {
+                Method::Arithmetic => "by a separate checker, on the scan written as inequalities",
+                _ => "on the unreduced circuit",
+            };
             format!(
-                "{}: {}\nProved by {}, and confirmed on the unreduced circuit.\n{lemmas}{own}{shared}",
+                "{}: {}\nProved by {}, and confirmed {check}.\n{lemmas}{own}{shared}",
                 claim.id,
                 claim.words,
                 proof.engine.name()

@@ -96,7 +96,10 @@ export function Evidence({ bench, property }: { bench: Bench; property: Property
           <summary>{proof ? "The proof" : "How it was found"}</summary>
           <p>
             Engine: {engine}, after {seconds.toFixed(2)} s.{" "}
-            {proof && "The proof was checked again on the unreduced circuit."}
+            {proof &&
+              (engine === "arithmetic"
+                ? "The proof was checked again by a separate checker, on the scan written as inequalities."
+                : "The proof was checked again on the unreduced circuit.")}
             {property.trace && "The run was replayed on the interpreter."}
             {proof && proof.lemmas.length > 0 && ` It builds on ${proof.lemmas.join(", ")}.`}
           </p>

@@ -194,7 +194,7 @@ pub struct Sentence {
     pub text: String,
 }
 
-/// Why no run has the event. It was confirmed on the unreduced circuit.
+/// Why no run has the event. It was confirmed on the unreduced circuit, or by the checker of proofs in arithmetic.
 #[apply(plain_data)]
 pub struct Proof {
     /// Facts that hold between scans.
